@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+EXPERIMENTS := $(sort $(basename $(notdir $(wildcard conf/experiment/*.yaml))))
+
+.PHONY: help install test lint speed report reproduce $(addprefix reproduce-,$(EXPERIMENTS))
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
+	@echo "make reproduce-NAME   One of: $(EXPERIMENTS)"
+	@echo "ARGS='...' passes Hydra overrides and options, as in ARGS='seed=100 --out DIR'"
+
+install: $(READY) ## Build .venv (the other targets do so when needed)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -c constraints.txt torch
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@
+
+test: $(READY) ## Run the tests, with every experiment at smoke size
+	$(BIN)/pytest -q -n 2 $(ARGS)
+
+lint: $(READY) ## Run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+reproduce: $(READY) ## Regenerate every table and figure, and the scorecard
+	@$(BIN)/dsreg reproduce all $(ARGS)
+
+$(addprefix reproduce-,$(EXPERIMENTS)): reproduce-%: $(READY)
+	@$(BIN)/dsreg reproduce $* $(ARGS)
+
+report: $(READY) ## Redraw the tables, figures and scorecard from stored rows
+	@$(BIN)/dsreg report $(ARGS)
+
+speed: $(READY) ## Time the solver, its peers and each interface
+	@$(BIN)/python -m dsreg.experiments.speed $(ARGS)

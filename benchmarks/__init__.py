@@ -1,0 +1,1 @@
+"""Worlds: they give latents, observations and transitions, and know nothing of methods."""

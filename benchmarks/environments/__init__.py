@@ -1,0 +1,1 @@
+"""Simulated environments, driven by scripted policies."""

@@ -1,0 +1,1 @@
+"""Worlds that render Gaussian latents as 64 × 64 frames."""

@@ -1,0 +1,1 @@
+"""Analytic worlds with exact Jacobians."""

@@ -1,0 +1,1 @@
+"""The suite: world → encoder → rotation methods → probes → run record → table or figure."""

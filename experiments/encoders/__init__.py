@@ -1,0 +1,1 @@
+"""Encoders: what turns a world's observations into the embedding that all methods share."""

@@ -1,0 +1,1 @@
+"""Methods: each picks a linear map of the embedding."""

@@ -1,0 +1,1 @@
+"""Probes: each scores a method's code, with the labels."""
