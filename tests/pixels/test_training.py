@@ -1,0 +1,82 @@
+import pytest
+import torch
+from torch import nn
+
+from dsreg.benchmarks.world import GaussianWorld, stream
+from dsreg.experiments.encoders.lejepa import LeJEPA, sigreg
+from dsreg.experiments.encoders.training import Recipe, TrainedEncoder, embedding_metrics
+
+CPU = torch.device("cpu")
+
+
+class Doubled(GaussianWorld):
+    def observe(self, z):
+        return 2 * z
+
+
+class Small(TrainedEncoder):
+    def __init__(self, seed=0, **recipe):
+        def build():
+            return nn.Sequential(nn.Linear(3, 16), nn.SiLU(), nn.Linear(16, 16), nn.SiLU(), nn.Linear(16, 3))
+
+        super().__init__(seed, build, LeJEPA(slices=16), Recipe(**{"steps": 10, "batch": 128, "lr": 0.02} | recipe))
+
+    def calibrate(self, x):
+        pass
+
+    def prepare(self, x):
+        return x
+
+
+def test_sigreg_and_its_gradient_match_the_definition():
+    h = torch.randn(2, 50, 3, dtype=torch.float64, generator=stream(0, "h"), requires_grad=True)
+    directions = nn.functional.normalize(torch.randn(3, 5, dtype=torch.float64, generator=stream(0, "a")), dim=0)
+    t = torch.linspace(-3, 3, 17, dtype=torch.float64)
+    gaussian = torch.exp(-(t**2) / 2)
+    empirical = torch.exp(1j * (h @ directions)[..., None] * t).mean(1)
+    expected = 50 * torch.trapezoid((empirical - gaussian).abs().square() * gaussian, t).mean()
+    found = sigreg(h, directions, knots=9)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(torch.autograd.grad(found, h), torch.autograd.grad(expected, h))
+
+
+@pytest.mark.parametrize("muon_lr", [None, 0.02])
+def test_training_reaches_the_bound_of_theorem_1(muon_lr):
+    training = Small(steps=150, muon_lr=muon_lr).fit(Doubled(0, 3).pairs, CPU)
+    assert training.metrics["alignment"] == pytest.approx(2 * (1 - 0.95), rel=0.1)
+    assert training.metrics["least_eigenvalue"] > 0.6
+    assert training.curves[-1]["step"] == 150
+
+
+def test_a_lost_dimension_shows_in_the_metrics():
+    h = torch.randn(500, 2, generator=stream(0, "h"))[:, [0, 1, 1]]
+    assert embedding_metrics(h, h.roll(1, 0))["least_eigenvalue"] == pytest.approx(0, abs=1e-9)
+
+
+def test_training_depends_on_the_seed_alone_and_survives_the_state_dict():
+    world = Doubled(0, 3)
+    split, _ = world.splits(20, 1)
+    first, again, other, loaded = (Small(seed, checkpoints=3) for seed in (0, 0, 1, 2))
+    state = torch.get_rng_state()
+    for encoder in (first, again, other):
+        encoder.fit(world.pairs, CPU)
+    assert torch.equal(state, torch.get_rng_state())
+    loaded.load_state_dict(first.state_dict())
+    assert torch.equal(first.embed(split), again.embed(split))
+    assert not torch.allclose(first.embed(split), other.embed(split))
+    early, _, last = loaded.history(split)
+    assert torch.equal(last, first.embed(split))
+    assert not torch.allclose(early, last)
+
+
+def test_restarts_keep_the_least_held_out_loss():
+    losses = [Small(restarts=n).fit(Doubled(0, 3).pairs, CPU).metrics["held_out_loss"] for n in (1, 2, 5)]
+    assert losses == sorted(losses, reverse=True)
+    assert losses[-1] < losses[0]
+
+
+def test_divergence_and_bad_recipes_are_errors():
+    with pytest.raises(FloatingPointError, match=r"recipe\.lr"):
+        Small(lr=1e30).fit(Doubled(0, 3).pairs, CPU)
+    with pytest.raises(ValueError, match=r"recipe\.steps"):
+        Small(steps=0)
