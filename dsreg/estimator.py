@@ -1,0 +1,282 @@
+"""The scikit-learn estimator."""
+
+import warnings
+from dataclasses import replace
+from math import prod
+from numbers import Integral, Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted, validate_data
+from torch import Tensor
+
+from dsreg import limits
+from dsreg.arrays import Array, as_array, as_tensor
+from dsreg.errors import UnresolvedWarning
+from dsreg.evaluation import MODES
+from dsreg.footprints import order_and_signs
+from dsreg.neighbours import N_ANCHORS, RIDGE, default_neighbours, distinct_rows
+from dsreg.observations import Observations, pooled_shape, read_observations
+from dsreg.paper import dependency_subspace, fit_paper, paper_jacobians
+from dsreg.persistence import read_model, write_model
+from dsreg.problem import Answer, Problem
+from dsreg.solvers.lbfgs import MAX_ITER
+from dsreg.whitening import Whitening, fit_whitening, project
+
+_COUNT = Interval(Integral, 1, None, closed="left")
+
+
+class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Rotate an embedding so that each coordinate is one factor of the observations behind it.
+
+    Parameters
+    ----------
+    n_components : keep only this many directions of h: those that move x most.
+    method : "auto" proposes several rotations, picks one without labels and says what to trust; "paper" is the bare
+        published method.
+    solver : "lbfgs", or "adam" for the published recipe (with method="paper").
+    evaluation : how method="paper" holds its Jacobians: "materialised", "factored", "sampled", or "auto" by size.
+    n_neighbors, n_anchors, ridge : of the local regressions. n_neighbors must exceed d.
+    whiten : False leaves the covariance of h as it is, for factors that are correlated.
+    pool : images are averaged onto a pool × pool grid; None keeps every pixel. 2-D x is never pooled.
+    n_starts, max_iter : of the solver; max_iter bounds each of its stages.
+    device : where to compute. By default, where h is.
+
+    Attributes
+    ----------
+    components_ : (k, d), and mean_ : (d,). The latents are (h - mean_) @ components_.T.
+    mixing_ : (d, k), the way back.
+    rotation_ : (k, k), the orthogonal part, after whitening.
+    footprints_ : (k, *pooled shape), the RMS change of each observed coordinate for a unit of each latent.
+    footprints_before_ : the same before the rotation.
+    unresolved_ : groups of latents that the data do not separate, and unresolved_reasons_ : why, for each group.
+    stability_ : (k,) in [0, 1], how well two halves of the data agree on each latent.
+        These three are None for method="paper".
+    choice_ : what the method chose, in words.
+    n_dropped_ : how many directions of h had no variance.
+    n_iter_ : steps of the solver.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_components": [_COUNT, None],
+        "method": [StrOptions({"auto", "paper"})],
+        "solver": [StrOptions({"lbfgs", "adam"})],
+        "evaluation": [StrOptions({"auto", *MODES})],
+        "n_neighbors": [_COUNT, None],
+        "n_anchors": [_COUNT, None],
+        "ridge": [Interval(Real, 0, None, closed="neither")],
+        "whiten": ["boolean"],
+        "pool": [_COUNT, None],
+        "n_starts": [_COUNT, None],
+        "max_iter": [_COUNT],
+        "device": [str, torch.device, None],
+        "random_state": ["random_state"],
+        "verbose": ["boolean"],
+    }
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        method: str = "auto",
+        solver: str = "lbfgs",
+        evaluation: str = "auto",
+        n_neighbors: int | None = None,
+        n_anchors: int | None = None,
+        ridge: float = RIDGE,
+        whiten: bool = True,
+        pool: int | None = 16,
+        n_starts: int | None = None,
+        max_iter: int = MAX_ITER,
+        device: str | torch.device | None = None,
+        random_state: int | np.random.RandomState | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_components = n_components
+        self.method = method
+        self.solver = solver
+        self.evaluation = evaluation
+        self.n_neighbors = n_neighbors
+        self.n_anchors = n_anchors
+        self.ridge = ridge
+        self.whiten = whiten
+        self.pool = pool
+        self.n_starts = n_starts
+        self.max_iter = max_iter
+        self.device = device
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, h: Array, x: Array = None, *, h_next: Array | None = None) -> Self:
+        """Fit to an (n, d) embedding h and the (n, ...) readings or images x behind it.
+
+        `h_next`, the embedding of each row's successor, lets time scales split latents with one footprint.
+        """
+        self._validate_params()
+        if self.method == "auto" and (self.solver, self.evaluation) != ("lbfgs", "auto"):
+            raise ValueError("solver and evaluation are settings of method='paper'; choose it, or leave them unset")
+        embedding = as_array(h, "h")
+        successors = None if h_next is None else as_array(h_next, "h_next")
+        whitening, observations, problem = self._prepare(embedding, as_array(x, "x"), successors)
+        n_dropped = embedding.shape[1] - len(whitening.matrix)
+        if self.n_components and self.n_components < len(whitening.matrix):
+            whitening, problem = self._cut(whitening, problem, self.n_components)
+        if self.method == "paper":
+            answer = fit_paper(problem, self.solver, self.evaluation)
+        else:
+            raise NotImplementedError("method='auto'")
+        validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
+        self.n_dropped_ = n_dropped
+        self._keep(answer, whitening, observations)
+        self._warn()
+        return self
+
+    def _prepare(self, h: Array, x: Array, h_next: Array | None) -> tuple[Whitening, Observations, Problem]:
+        limits.check_shapes(h, x, h_next)
+        n, d = h.shape
+        k = self.n_neighbors or default_neighbours(d)
+        needed = k + 1 if self.method == "paper" else 2 * (k + 1)  # the diagnostics fit each half
+        limits.check_rows(n, d, k, needed)
+        if self.method == "paper":
+            limits.check_factors(min(n, self.n_anchors or N_ANCHORS), k, d)
+        n_held = limits.rows_to_hold(n, d, prod(pooled_shape(x, self.pool)), needed)
+        device = limits.usable_device(self.device or (h.device if isinstance(h, Tensor) else "cpu"))
+        generator = torch.Generator().manual_seed(int(check_random_state(self.random_state).randint(2**31 - 1)))
+
+        whitening = fit_whitening(h, self.whiten, device)
+        if (self.n_components or 0) > len(whitening.matrix):
+            raise ValueError(f"n_components={self.n_components}, but h varies in {len(whitening.matrix)} directions")
+        keep = distinct_rows(h, device)
+        limits.check_rows(int(keep.sum()), d, k, needed, "distinct rows")
+        if keep.sum() > n_held:
+            distinct = keep.nonzero()[:, 0]
+            keep[distinct[torch.randperm(len(distinct), generator=generator)[n_held:]]] = False
+        observations = read_observations(x, keep, self.pool, self.verbose)
+        problem = Problem(
+            h=whitening.normalised(h, "h", keep),
+            x=observations.values,
+            units=(observations.scale / observations.scale.square().mean().sqrt()).float(),
+            h_next=None if h_next is None else whitening.normalised(h_next, "h_next", keep),
+            generator=generator,
+            n_neighbors=self.n_neighbors,
+            n_anchors=self.n_anchors,
+            n_starts=self.n_starts,
+            ridge=self.ridge,
+            max_iter=self.max_iter,
+        )
+        return whitening, observations, problem
+
+    def _cut(self, whitening: Whitening, problem: Problem, n_components: int) -> tuple[Whitening, Problem]:
+        basis = dependency_subspace(paper_jacobians(problem, self.evaluation), n_components)
+        h_next = None if problem.h_next is None else problem.h_next @ basis.T.float()
+        return (
+            replace(whitening, matrix=basis @ whitening.matrix, inverse=whitening.inverse @ basis.T),
+            replace(problem, h=problem.h @ basis.T.float(), h_next=h_next),
+        )
+
+    def _keep(self, answer: Answer, whitening: Whitening, observations: Observations) -> None:
+        order, signs = order_and_signs(answer.footprints, answer.slopes)
+        rotation = (answer.rotation * signs[:, None])[order]
+        self.rotation_ = rotation.cpu().numpy()
+        self.mean_ = whitening.mean.cpu().numpy()
+        self.components_ = (rotation @ whitening.matrix).cpu().numpy()
+        self.mixing_ = (whitening.inverse @ rotation.T).cpu().numpy()
+        self.footprints_ = observations.spread(answer.footprints[order] / whitening.scale).cpu().numpy()
+        self.footprints_before_ = observations.spread(answer.footprints_before / whitening.scale).cpu().numpy()
+        self.choice_, self.n_iter_ = answer.choice, answer.n_iter
+        self.stability_: np.ndarray | None = None
+        self.unresolved_: list[list[int]] | None = None
+        self.unresolved_reasons_: list[str] | None = None
+        if trust := answer.trust:
+            place = order.argsort()
+            groups = sorted(
+                (sorted(place[group].tolist()), why) for group, why in zip(trust.groups, trust.reasons, strict=True)
+            )
+            self.stability_ = trust.stability[order].cpu().numpy()
+            self.unresolved_, self.unresolved_reasons_ = [group for group, _ in groups], [why for _, why in groups]
+
+    def _warn(self) -> None:
+        if self.n_dropped_:
+            warnings.warn(
+                f"Dropped {self.n_dropped_} of the {len(self.mean_)} directions of h, which have no variance "
+                "(constant or duplicated columns, or a collapsed embedding).",
+                stacklevel=3,
+            )
+        if self.unresolved_ and self.unresolved_reasons_:
+            count, reasons = sum(map(len, self.unresolved_)), ", ".join(sorted(set(self.unresolved_reasons_)))
+            warnings.warn(
+                f"{count} of {len(self.rotation_)} latents are unresolved ({reasons}): each may be a mixture of "
+                "factors. See unresolved_.",
+                UnresolvedWarning,
+                stacklevel=3,
+            )
+
+    def transform(self, h: Array) -> Array:
+        """The (n, k) latents. NumPy in, NumPy out; a tensor keeps its device, and its gradient."""
+        check_is_fitted(self)
+        embedding = _matrix(h, "h")
+        validate_data(self, h if hasattr(h, "columns") else embedding, reset=False, skip_check_array=True)
+        return _apply(embedding, "h", self.mean_, self.components_, np.zeros(len(self.components_)))
+
+    def inverse_transform(self, z: Array) -> Array:
+        """The (n, d) embedding that has the latents z, less any directions that were dropped or cut."""
+        check_is_fitted(self)
+        latents = _matrix(z, "z")
+        if latents.shape[1] != len(self.components_):
+            raise ValueError(f"z has {latents.shape[1]} columns, and the model has {len(self.components_)} latents")
+        return _apply(latents, "z", np.zeros(latents.shape[1]), self.mixing_, self.mean_)
+
+    def to_module(self) -> torch.nn.Linear:
+        """`transform` as a frozen float32 layer, to put on an encoder."""
+        check_is_fitted(self)
+        layer = torch.nn.Linear(*self.components_.shape[::-1], device="meta")
+        weights = {"weight": self.components_, "bias": -self.components_ @ self.mean_}
+        layer.load_state_dict({name: torch.tensor(w, dtype=torch.float32) for name, w in weights.items()}, assign=True)
+        return layer.requires_grad_(False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model to one versioned file, atomically and without pickle."""
+        check_is_fitted(self)
+        fitted = {name: value for name, value in vars(self).items() if name.endswith("_")}
+        write_model(Path(path), self.get_params(), fitted)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a model written by `save`."""
+        parameters, fitted = read_model(Path(path))
+        model = cls(**parameters)
+        vars(model).update(fitted)
+        return model
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+def _matrix(data: Array, name: str) -> Array:
+    data = as_array(data, name)
+    limits.check_matrix(data, name)
+    return data
+
+
+def _apply(data: Array, name: str, before: np.ndarray, matrix: np.ndarray, after: np.ndarray) -> Array:
+    """(data − before) @ matrix.T + after, in float32 for data of that precision or less and otherwise in float64."""
+    first = as_tensor(data[:1], name)
+    dtype = torch.promote_types(first.dtype, torch.float32) if first.is_floating_point() else torch.float64
+    shift, weight, bias = (torch.tensor(part, device=first.device) for part in (before, matrix, after))
+    if isinstance(data, Tensor) and data.requires_grad:
+        return ((data - shift) @ weight.T + bias).to(dtype)
+    out = project(data, shift, weight, dtype, name).add_(bias)
+    return out if isinstance(data, Tensor) else out.numpy()

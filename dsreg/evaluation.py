@@ -1,0 +1,99 @@
+"""The paper's three ways to evaluate the ℓ1 objective, behind one interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from math import prod
+
+import torch
+from torch import Tensor
+
+from dsreg.arrays import MEMORY_BUDGET
+from dsreg.criteria import Huber, Terms, huber_terms
+from dsreg.neighbours import Neighbourhoods
+from dsreg.solvers.lbfgs import Objective
+
+
+class Evaluation(ABC):
+    """The stacked Jacobian rows, however they are held."""
+
+    shape: tuple[int, int, int]  # (m, p, d)
+
+    @abstractmethod
+    def objective(self, width: float, generator: torch.Generator) -> Objective:
+        """mean |B Rᵀ|, rounded within `width` of zero."""
+
+    @abstractmethod
+    def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
+        """Rows that stand for all: at least about `n_rows` of them, or every one."""
+
+    @abstractmethod
+    def blocks(self) -> Iterator[Tensor]:
+        """The Jacobians, (b, p, d) at a time."""
+
+
+class Materialised(Evaluation):
+    """Holds every B_a: the fastest, while m·p·d numbers fit."""
+
+    def __init__(self, jacobians: Tensor) -> None:
+        m, p, d = jacobians.shape
+        self.jacobians, self.shape = jacobians, (m, p, d)
+
+    def objective(self, width: float, generator: torch.Generator) -> Objective:
+        return Huber(self.jacobians.flatten(0, 1), width)
+
+    def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
+        return self.jacobians.flatten(0, 1)
+
+    def blocks(self) -> Iterator[Tensor]:
+        yield self.jacobians
+
+
+class Factored(Evaluation):
+    """Holds m·k·d numbers and forms ΔXᵀ(P Rᵀ) in blocks. Exact."""
+
+    def __init__(self, neighbourhoods: Neighbourhoods) -> None:
+        self.neighbourhoods, self.shape = neighbourhoods, neighbourhoods.shape
+
+    def objective(self, width: float, generator: torch.Generator) -> Objective:
+        def terms(rotations: Tensor) -> Terms:
+            s, d, _ = rotations.shape
+            stacked = rotations.reshape(s * d, d)
+            pull, squares = torch.zeros_like(stacked), rotations.new_zeros(s)
+            for differences, factors in self.neighbourhoods.blocks():
+                clipped = (differences.mT @ (factors @ stacked.T)).clamp_(-width, width)
+                pull.addmm_((differences @ clipped).flatten(0, 1).T, factors.flatten(0, 1))
+                squares += clipped.square_().view(-1, s, d).sum((0, 2))
+            return huber_terms(pull, squares, rotations, width, prod(self.shape))
+
+        return terms
+
+    def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
+        return self.neighbourhoods.sample(n_rows, generator, n_groups=self.shape[0])
+
+    def blocks(self) -> Iterator[Tensor]:
+        return (differences.mT @ factors for differences, factors in self.neighbourhoods.blocks())
+
+
+class Sampled(Factored):
+    """Each objective is an unbiased estimate from a fresh draw of rows, at a cost free of n and p."""
+
+    ROWS_PER_LATENT = 128
+
+    def objective(self, width: float, generator: torch.Generator) -> Objective:
+        return Huber(self.pool(self.ROWS_PER_LATENT * max(self.shape[2], 64), generator), width)
+
+
+MODES = ("materialised", "factored", "sampled")
+
+
+def choose_mode(m: int, p: int, d: int, budget: int = MEMORY_BUDGET) -> str:
+    """By the size of all Jacobians: hold them up to a quarter of the budget, stay exact up to all of it, then sample."""
+    size = 4 * m * p * d
+    return "materialised" if size <= budget // 4 else "factored" if size <= budget else "sampled"
+
+
+def evaluation_of(neighbourhoods: Neighbourhoods, mode: str = "auto") -> Evaluation:
+    mode = choose_mode(*neighbourhoods.shape) if mode == "auto" else mode
+    if mode == "materialised":
+        return Materialised(neighbourhoods.jacobians())
+    return {"factored": Factored, "sampled": Sampled}[mode](neighbourhoods)

@@ -1,0 +1,56 @@
+"""Grid search over rotations in single planes, which escapes minima where one pair of latents is turned."""
+
+import torch
+from torch import Tensor
+
+from dsreg.arrays import spans
+
+N_ANGLES = 24
+N_PARTNERS = 4
+N_ROWS = 64  # a pair is judged on the observed coordinates that it moves most
+
+
+def overlapping_pairs(shares: Tensor, n_partners: int = N_PARTNERS) -> Tensor:
+    """(pairs, 2): each latent with those whose (d, p) non-negative footprints are most like its own."""
+    d = len(shares)
+    unit = torch.nn.functional.normalize(shares, dim=1)
+    partners = (unit @ unit.T).fill_diagonal_(-1).topk(min(n_partners, d - 1)).indices
+    latents = torch.arange(d, device=shares.device)[:, None].expand_as(partners)
+    return torch.stack([latents, partners], -1).view(-1, 2).sort(1).values.unique(dim=0)
+
+
+def turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tensor) -> tuple[Tensor, int]:
+    """Turn each pair with a positive gain, best first, unless it shares a latent with one turned already."""
+    used: set[int] = set()
+    chosen = []
+    order = gains.argsort(descending=True)[: int((gains > 0).sum())]
+    for index, pair in zip(order.tolist(), pairs[order].tolist(), strict=True):
+        if used.isdisjoint(pair):
+            used.update(pair)
+            chosen.append(index)
+    i, j = pairs[chosen].T
+    cos, sin = angles[chosen, None].cos(), angles[chosen, None].sin()
+    turned = rotation.clone()
+    turned[i], turned[j] = cos * rotation[i] + sin * rotation[j], cos * rotation[j] - sin * rotation[i]
+    return turned, len(chosen)
+
+
+def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tensor, int]:
+    """One round on Σ log(floor + R_j G_r R_jᵀ), for (p, q, d) factors of G: the rotation, and how many pairs turned."""
+    p, q, d = factors.shape
+    y = (rotation @ factors.flatten(0, 1).T).view(d, p, q)
+    squares = torch.linalg.vector_norm(y, dim=2).square_()
+    pairs = overlapping_pairs(squares.sqrt())
+    angles = torch.arange(N_ANGLES).to(y) * (torch.pi / 2 / N_ANGLES)
+    waves = torch.stack([(2 * angles).cos(), (2 * angles).sin()])
+    costs = []
+    for span in spans(len(pairs), p + N_ROWS * N_ANGLES):
+        i, j = pairs[span].T
+        total, rows = (squares[i] + squares[j]).topk(min(p, max(N_ROWS, 8 * p // d)), sorted=False)
+        first, second = y[i[:, None], rows], y[j[:, None], rows]
+        swing = torch.stack([(first**2 - second**2).sum(2) / 2, (first * second).sum(2)], -1) @ waves
+        middle = total[..., None] / 2
+        costs.append(((middle + floor + swing) * (middle + floor - swing)).clamp_(min=floor**2).log_().sum(1))
+    by_angle = torch.cat(costs)
+    least, best = by_angle.min(1)
+    return turn_disjoint(rotation, pairs, angles[best], by_angle[:, 0] - least - 1e-3)

@@ -1,0 +1,46 @@
+"""The fast minimiser of mean |B Rᵀ|: search widely on a few rows, then sharpen the best on all of them."""
+
+import torch
+from torch import Tensor
+
+from dsreg.criteria import Huber
+from dsreg.evaluation import Evaluation
+from dsreg.solvers.lbfgs import Descent, lbfgs
+
+N_STARTS = 6
+
+# (width, tolerance) of each stage, relative to the typical entry of the rows.
+SEARCH = (0.5, 3e-4)
+POLISH = ((0.1, 3e-5), (0.02, 1e-5))
+
+
+def default_starts(d: int) -> int:
+    """Starts are nearly free while a step is mostly overhead. With many latents they end alike, and each costs."""
+    return max(1, min(N_STARTS, 128 // d))
+
+
+def thin(rows: Tensor, n_rows: int, generator: torch.Generator) -> Tensor:
+    """`n_rows` rows of unit RMS whose ℓ1 is, up to a constant, an unbiased estimate of that of all rows.
+
+    |·| is homogeneous, so a row may be drawn in proportion to its norm and then normalised.
+    """
+    norms = torch.linalg.vector_norm(rows, dim=1)
+    edges = norms.double().cumsum(0)
+    strata = (torch.arange(n_rows) + torch.rand(n_rows, generator=generator, dtype=torch.float64)) / n_rows
+    drawn = torch.searchsorted(edges, strata.to(edges) * edges[-1])
+    return rows.index_select(0, drawn) * (rows.shape[1] ** 0.5 / norms[drawn, None])
+
+
+def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
+    """The one best rotation from (s, d, d) starts."""
+    d = source.shape[2]
+    n_search = max(1024, 48 * d)
+    pool = source.pool(4 * n_search, generator)
+    typical = torch.linalg.vector_norm(pool, dim=1).mean().item() / d**0.5
+    found = lbfgs(Huber(thin(pool, n_search, generator), SEARCH[0]), starts, SEARCH[1], max_iter)
+    n_iter = found.n_iter
+    best = found.rotations[found.values.argmin(), None]
+    for width, tolerance in POLISH:
+        found = lbfgs(source.objective(width * typical, generator), best, tolerance * typical, max_iter)
+        best, n_iter = found.rotations, n_iter + found.n_iter
+    return Descent(best, found.values, n_iter, found.shortfall)
