@@ -1,0 +1,117 @@
+"""FetchSlide: a robot arm that strikes a puck on a slippery table, simulated by gymnasium-robotics."""
+
+import contextlib
+import io
+import os
+from functools import cached_property
+from itertools import product
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from dsreg.benchmarks.environments.base import SIZE, Environment, choose
+from dsreg.benchmarks.environments.raycast import Camera, Solid
+
+# On import, MuJoCo would load a GL backend and gymnasium-robotics would print news of other environments.
+with mock.patch.dict(os.environ, MUJOCO_GL="disable"), contextlib.redirect_stderr(io.StringIO()):
+    import mujoco
+    from gymnasium_robotics.envs.fetch.fetch_env import DEFAULT_CAMERA_CONFIG
+    from gymnasium_robotics.envs.fetch.slide import MujocoFetchSlideEnv
+
+# The workspace, in metres: a square of the table within the arm's reach, and the gripper's heights above it.
+LOW, HIGH = np.array([0.8, 0.55, 0.42]), np.array([1.2, 0.95, 0.6])
+MIDDLE = np.array([1.0, 0.75, 0.45])
+CAMERAS = {
+    "top": Camera(MIDDLE, distance=2.0, azimuth=180, elevation=-90, fovy=18),
+    "front": Camera(MIDDLE, distance=2.0, azimuth=180, elevation=-35, fovy=18),
+    "oblique": Camera(MIDDLE, distance=2.0, azimuth=135, elevation=-35, fovy=18),
+    "stock": Camera(**DEFAULT_CAMERA_CONFIG, fovy=45),
+}
+SKY = (115, 220, 146)
+GRIPPER, PUCK, JOINTS = slice(0, 3), slice(3, 5), slice(5, None)  # of a snapshot
+
+
+def solid(model: mujoco.MjModel, index: int) -> Solid:
+    """A geom as MuJoCo collides with it: a mesh stands for its convex hull."""
+    geom = model.geom(index)
+    corners = np.array(list(product([-1, 1], repeat=3)))
+    match mujoco.mjtGeom(geom.type.item()):
+        case mujoco.mjtGeom.mjGEOM_MESH:
+            mesh = model.mesh(geom.dataid.item())
+            points = model.mesh_vert[mesh.vertadr.item() :][: mesh.vertnum.item()].astype(float)
+        case mujoco.mjtGeom.mjGEOM_CYLINDER:
+            turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+            points = np.array([[np.cos(t), np.sin(t), end] for t in turns for end in (-1, 1)]) * geom.size[[0, 0, 1]]
+        case mujoco.mjtGeom.mjGEOM_PLANE:
+            points = corners * [*geom.size[:2], 1e-3]
+        case _:
+            points = corners * geom.size
+    # MuJoCo's rule: the material gives the colour, unless the geom has one other than the default grey.
+    rgba = model.mat_rgba[geom.matid.item()] if (geom.rgba[:3] == 0.5).all() else geom.rgba
+    return Solid.around(points, rgba[:3])
+
+
+class FetchSlide(Environment):
+    """The policy sends the gripper to the puck or to a random point of the workspace, with equal chance.
+
+    The puck starts anywhere in the workspace, and the episode ends when it slides out.
+    """
+
+    n_latents = 5
+    factor_names = ("gripper x", "gripper y", "gripper z", "puck x", "puck y")
+    slow = True
+    episode_length = 30
+    stride = 0.05
+    patience = 12
+
+    def __init__(self, seed: int, camera: str = "top") -> None:
+        super().__init__(seed)
+        self.camera = choose("camera", camera, CAMERAS)
+
+    @cached_property
+    def env(self) -> Any:
+        return MujocoFetchSlideEnv()
+
+    def reset(self, rng: np.random.Generator) -> None:
+        self.env.reset(seed=int(rng.integers(2**32)))
+        gripper = self.snapshot()[GRIPPER]
+        while np.linalg.norm((puck := rng.uniform(LOW[:2], HIGH[:2])) - gripper[:2]) < 0.05:
+            pass
+        self.env.data.joint("object0:joint").qpos[:2] = puck
+        mujoco.mj_forward(self.env.model, self.env.data)
+
+    def step(self, action: np.ndarray) -> None:
+        self.env.step(np.append(action, 0))  # the fourth entry works the fingers, which FetchSlide locks
+
+    def snapshot(self) -> np.ndarray:
+        data = self.env.data
+        return np.concatenate([data.site("robot0:grip").xpos, data.site("object0").xpos[:2], data.qpos])
+
+    def in_play(self, snapshot: np.ndarray) -> bool:
+        return bool(((LOW[:2] <= snapshot[PUCK]) & (snapshot[PUCK] <= HIGH[:2])).all())
+
+    def route(self, snapshot: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+        if rng.random() < 0.5:
+            return [np.append(snapshot[PUCK] + rng.normal(0, 0.02, 2), LOW[2])]
+        return [rng.uniform(LOW, HIGH)]
+
+    def render(self, snapshots: np.ndarray) -> np.ndarray:
+        model, data = self.env.model, mujoco.MjData(self.env.model)
+        positions, rotations = np.empty((model.ngeom, len(snapshots), 3)), np.empty((model.ngeom, len(snapshots), 3, 3))
+        for i, snapshot in enumerate(snapshots):
+            data.qpos[:] = snapshot[JOINTS]
+            mujoco.mj_kinematics(model, data)
+            positions[:, i], rotations[:, i] = data.geom_xpos, data.geom_xmat.reshape(-1, 3, 3)
+        # The arm's bodies have consecutive numbers. The motion-capture marker, which has no material, is not drawn.
+        arm = range(model.body("robot0:shoulder_pan_link").id, model.body("robot0:l_gripper_finger_link").id + 1)
+        moves = np.isin(model.geom_bodyid, [*arm, model.body("object0").id])
+        drawn = model.geom_matid >= 0
+
+        frames, nearness = np.full((1, SIZE, SIZE, 3), SKY, np.uint8), np.zeros((1, SIZE, SIZE), np.float32)
+        for geom in np.flatnonzero(drawn & ~moves):
+            self.camera.draw(frames, nearness, solid(model, geom), positions[geom, :1], rotations[geom, :1])
+        frames, nearness = frames.repeat(len(snapshots), axis=0), nearness.repeat(len(snapshots), axis=0)
+        for geom in np.flatnonzero(drawn & moves):
+            self.camera.draw(frames, nearness, solid(model, geom), positions[geom], rotations[geom])
+        return frames

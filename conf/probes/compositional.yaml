@@ -1,0 +1,2 @@
+compositional:
+  _target_: dsreg.experiments.probes.editing.CompositionalEditing

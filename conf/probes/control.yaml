@@ -1,0 +1,2 @@
+control:
+  _target_: dsreg.experiments.probes.control.Control

@@ -1,0 +1,2 @@
+editing:
+  _target_: dsreg.experiments.probes.editing.Editing

@@ -1,0 +1,2 @@
+rollout:
+  _target_: dsreg.experiments.probes.rollout.Rollout

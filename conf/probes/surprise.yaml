@@ -1,0 +1,2 @@
+surprise:
+  _target_: dsreg.experiments.probes.surprise.Surprise
