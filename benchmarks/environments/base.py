@@ -13,10 +13,11 @@ from dsreg.benchmarks.world import Split, World, stream
 SIZE = 64  # pixels along each side of a frame
 ACTION_NOISE = 0.1  # standard deviation, on actions in [-1, 1]
 
+Name = TypeVar("Name")
 Option = TypeVar("Option")
 
 
-def choose(setting: str, value: object, options: Mapping[object, Option]) -> Option:
+def choose(setting: str, value: Name, options: Mapping[Name, Option]) -> Option:
     """The option that a benchmark's setting names."""
     if value not in options:
         raise ValueError(f"benchmark.{setting}={value} is unknown; choose from {', '.join(map(str, options))}")

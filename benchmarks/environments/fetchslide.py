@@ -109,9 +109,9 @@ class FetchSlide(Environment):
         drawn = model.geom_matid >= 0
 
         frames, nearness = np.full((1, SIZE, SIZE, 3), SKY, np.uint8), np.zeros((1, SIZE, SIZE), np.float32)
-        for geom in np.flatnonzero(drawn & ~moves):
+        for geom in np.flatnonzero(drawn & ~moves).tolist():
             self.camera.draw(frames, nearness, solid(model, geom), positions[geom, :1], rotations[geom, :1])
         frames, nearness = frames.repeat(len(snapshots), axis=0), nearness.repeat(len(snapshots), axis=0)
-        for geom in np.flatnonzero(drawn & moves):
+        for geom in np.flatnonzero(drawn & moves).tolist():
             self.camera.draw(frames, nearness, solid(model, geom), positions[geom], rotations[geom])
         return frames
