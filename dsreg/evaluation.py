@@ -87,7 +87,7 @@ MODES = ("materialised", "factored", "sampled")
 
 
 def choose_mode(m: int, p: int, d: int, budget: int = MEMORY_BUDGET) -> str:
-    """By the size of all Jacobians: hold them up to a quarter of the budget, stay exact up to all of it, then sample."""
+    """By the Jacobians' size: hold them up to a quarter of the budget, stay exact up to all of it, then sample."""
     size = 4 * m * p * d
     return "materialised" if size <= budget // 4 else "factored" if size <= budget else "sampled"
 

@@ -83,7 +83,7 @@ class Neighbourhoods:
         return out
 
     def sample(self, n_rows: int, generator: torch.Generator, n_groups: int = 16) -> Tensor:
-        """About `n_rows` rows of the stacked Jacobians, each uniform over (anchor, column), at a cost free of n, m, p."""
+        """About `n_rows` stacked Jacobian rows, each uniform over (anchor, column), at a cost free of n, m, p."""
         m, p, _ = self.shape
         n_groups = min(n_groups, m)
         rows = []

@@ -11,7 +11,7 @@ HIDDEN = 16
 
 
 class TriangularWorld(GaussianWorld):
-    """x_j = z_j + strength · f_j(z_<j), where f_j is one tanh layer with N(0, 1/fan-in) weights and biases of sd 0.25."""
+    """x_j = z_j + strength · f_j(z_<j), where f_j is a tanh layer with N(0, 1/fan-in) weights and biases of sd 0.25."""
 
     def __init__(self, seed: int, n_latents: int, strength: float = 0.08, rho: float | Sequence[float] = 0.95) -> None:
         super().__init__(seed, n_latents, rho)

@@ -61,7 +61,7 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
     steps = changes = gradient.new_zeros(s, 0, d * d)
     length, gain = torch.ones_like(value), torch.ones_like(value)
     direction = gradient / curvature
-    for n_iter in range(max_iter + 1):  # noqa: B007
+    for n_iter in range(max_iter + 1):
         step = direction * -length.minimum(MAX_TURN / direction.abs().amax(2, keepdim=True))
         remaining = -0.25 * (step * gradient).sum(2).min().item()
         if (remaining < tolerance and n_iter) or n_iter == max_iter:

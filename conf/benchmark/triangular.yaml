@@ -1,0 +1,4 @@
+_target_: dsreg.benchmarks.synthetic.triangular.TriangularWorld
+n_latents: 8
+strength: 0.08
+rho: 0.95

@@ -1,0 +1,38 @@
+# One run: world → encoder → rotation methods → probes → run record. Later groups override earlier ones.
+defaults:
+  - _self_
+  - encoder: orbit
+  - dsreg: default
+  - methods: [lejepa, random, pca, varimax, fastica, dsreg_paper, dsreg_auto, oracle]
+  - probes: [recovery]
+  - logger: offline
+  - launcher: joblib
+  - benchmark: diverse
+  - experiment: null
+  - preset: null
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+seed: 0
+device: cpu
+samples:
+  fit: 10000
+  test: 5000
+resume: true # false repeats a run that already has a record
+panel: null # names a part of an experiment's sweep
+group: null # in wandb; by default the name of the sweep's folder
+smoke: false # picks the second value of each budget: interpolation
+
+hydra:
+  output_subdir: null
+  job:
+    chdir: false
+  run:
+    dir: outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
+  sweep:
+    dir: outputs/${now:%Y-%m-%d_%H-%M-%S_%f}
+    subdir: ${hydra.job.num}
+  callbacks:
+    sweep:
+      _target_: dsreg.experiments.sweep.SweepMonitor
+      summary: true

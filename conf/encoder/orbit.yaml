@@ -1,0 +1,1 @@
+_target_: dsreg.experiments.encoders.orbit.Orbit

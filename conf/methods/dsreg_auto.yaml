@@ -1,0 +1,4 @@
+dsreg_auto:
+  _target_: dsreg.experiments.methods.estimated.auto
+  _partial_: true
+  successors: false # true gives it h_next

@@ -1,0 +1,3 @@
+dsreg_shuffled:
+  _target_: dsreg.experiments.methods.estimated.shuffled
+  _partial_: true

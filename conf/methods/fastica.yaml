@@ -1,0 +1,3 @@
+fastica:
+  _target_: dsreg.experiments.methods.latent_only.fastica
+  _partial_: true

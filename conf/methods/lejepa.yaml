@@ -1,0 +1,3 @@
+lejepa:
+  _target_: dsreg.experiments.methods.latent_only.unrotated
+  _partial_: true

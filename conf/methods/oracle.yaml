@@ -1,0 +1,2 @@
+oracle:
+  _target_: dsreg.experiments.methods.oracle.Procrustes

@@ -1,0 +1,3 @@
+random:
+  _target_: dsreg.experiments.methods.latent_only.random_rotation
+  _partial_: true

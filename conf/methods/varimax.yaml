@@ -1,0 +1,3 @@
+varimax:
+  _target_: dsreg.experiments.methods.latent_only.varimax
+  _partial_: true

@@ -1,0 +1,2 @@
+recovery:
+  _target_: dsreg.experiments.probes.recovery.Recovery

@@ -1,0 +1,45 @@
+"""How methods, metrics and benchmarks are named and coloured. One that is not listed goes by its own name."""
+
+NAMES = {
+    "lejepa": "LeJEPA",
+    "random": "Random rotation",
+    "pca": "PCA",
+    "varimax": "Varimax",
+    "fastica": "FastICA",
+    "dsreg_paper": "DSReg (paper)",
+    "dsreg_auto": "DSReg auto (ours)",
+    "dsreg_shuffled": "DSReg, x shuffled",
+    "oracle": "Oracle (labels)",
+    "mcc": "MCC",
+    "dense_r2": "Dense R²",
+    "few_shot_r2": "Few-shot R²",
+    "rollout_r2": "Rollout R²",
+    "tworoom": "TwoRoom",
+    "pusht": "PushT",
+    "fetchslide": "FetchSlide",
+    "shapes3d": "3DShapes",
+    "dsprites": "dSprites",
+    "n_latents": "Latents",
+}
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+COLOURS = {
+    "lejepa": "#7f7f7f",
+    "random": "#c7c7c7",
+    "pca": "#56b4e9",
+    "varimax": "#f0e442",
+    "fastica": "#cc79a7",
+    "dsreg_paper": "#0072b2",
+    "dsreg_auto": "#d55e00",
+    "dsreg_shuffled": "#e69f00",
+    "oracle": "#009e73",
+}
+
+
+def label(name: object) -> str:
+    text = f"{name:g}" if isinstance(name, float) else str(name)
+    return NAMES.get(text, text[:1].upper() + text[1:].replace("_", " "))
+
+
+def lower_is_better(metric: str) -> bool:
+    return any(word in metric for word in ("error", "cost", "loss", "objective", "seconds"))
