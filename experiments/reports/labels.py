@@ -14,6 +14,7 @@ NAMES = {
     "dense_r2": "Dense R²",
     "few_shot_r2": "Few-shot R²",
     "rollout_r2": "Rollout R²",
+    "surprise_auroc": "Surprise AUROC",
     "tworoom": "TwoRoom",
     "pusht": "PushT",
     "fetchslide": "FetchSlide",
