@@ -1,0 +1,2 @@
+few_shot:
+  _target_: dsreg.experiments.probes.few_shot.FewShot
