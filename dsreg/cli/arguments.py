@@ -1,11 +1,14 @@
-"""The command's grammar and help."""
+"""The command's grammar and help, and the function that each subcommand calls."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from dsreg.cli import suite
+_FORMATS = (
+    "Files may be .npy, .npz, .pt, .safetensors, .h5, .csv, .tsv or .parquet, with a sample in each row. "
+    "FILE:KEY picks an array, and FILE:a,b or 'FILE:h_*' picks the columns of a table."
+)
 
 
 class Parser(ArgumentParser):
@@ -21,6 +24,8 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     def command(name: str, summary: str) -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
 
+    _fit(command("fit", "find the latents of an embedding, and write a model and a report"))
+    _apply(command("apply", "turn an embedding into latents with a saved model"))
     _reproduce(command("reproduce", "run the experiment behind a table or figure of the paper"))
     _report(command("report", "redraw the paper's tables and figures from stored rows"))
 
@@ -33,15 +38,81 @@ def parse(argv: Sequence[str] | None) -> Namespace:
     return options
 
 
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _fit(parser: ArgumentParser) -> None:
+    parser.epilog = _FORMATS
+    add = parser.add_argument
+    add("h", metavar="H", help="the embedding, (n, d)")
+    add("x", metavar="X", help="what each row of H was computed from: readings, images, a folder of images or a video")
+    add("--out", metavar="DIR", type=Path, required=True, help="for model.npz, latents.npy and report.html")
+    add("--overwrite", action="store_true", help="replace an earlier fit in DIR")
+    add(
+        "--method",
+        choices=["auto", "paper"],
+        default="auto",
+        help="auto (the default) also says which latents to trust; paper is the bare published method",
+    )
+    add("--n-components", metavar="N", type=_count, help="keep the N directions of H that move X most (default: all)")
+    add("--pool", metavar="N", type=_count, default=16, help="average images onto an N x N grid (default: 16)")
+    add("--successors", metavar="H_NEXT", help="the embedding one step after each row; splits factors by their speed")
+    add("--n-neighbors", metavar="N", type=_count, help="rows in each local regression (default: grows with d)")
+    add("--n-anchors", metavar="N", type=_count, help="local regressions (default: chosen by the method)")
+    add("--no-whiten", dest="whiten", action="store_false", help="keep the covariance of H, for correlated factors")
+    add("--device", default="cpu", help="such as cuda or cuda:1 (default: cpu)")
+    add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same latents (default: 0)")
+    add("--quiet", action="store_true", help="print only warnings and errors")
+    parser.set_defaults(run=_run_fit)
+
+
+def _run_fit(options: Namespace) -> None:
+    from dsreg.cli.fit import fit
+
+    fit(options)
+
+
+def _apply(parser: ArgumentParser) -> None:
+    parser.epilog = _FORMATS
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path, help="the model.npz that `dsreg fit` wrote, or its folder")
+    add("h", metavar="H", help="an embedding from the same encoder, (n, d)")
+    add("--out", metavar="FILE", type=Path, required=True, help="for the latents: a .npy or .csv file")
+    add("--overwrite", action="store_true", help="replace FILE if it exists")
+    add("--quiet", action="store_true", help="print only warnings and errors")
+    parser.set_defaults(run=_run_apply)
+
+
+def _run_apply(options: Namespace) -> None:
+    from dsreg.cli.apply import apply
+
+    apply(options)
+
+
 def _reproduce(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="such as table6 or figure3, or all")
     parser.add_argument(
         "overrides", metavar="OVERRIDE", nargs="*", default=[], help="Hydra overrides, such as 'seed=range(100,103)'"
     )
     parser.add_argument("--out", metavar="DIR", type=Path, help="write to DIR/NAME/")
-    parser.set_defaults(run=suite.reproduce)
+    parser.set_defaults(run=_run_reproduce)
+
+
+def _run_reproduce(options: Namespace) -> None:
+    from dsreg.experiments.reproduce import reproduce
+
+    reproduce(options.name, options.overrides, options.out)
 
 
 def _report(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", type=Path, help="the folder that `dsreg reproduce` wrote to")
-    parser.set_defaults(run=suite.report)
+    parser.set_defaults(run=_run_report)
+
+
+def _run_report(options: Namespace) -> None:
+    from dsreg.experiments.reproduce import redraw
+
+    redraw(options.out)

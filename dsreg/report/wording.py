@@ -1,0 +1,67 @@
+"""A fit's diagnostics in plain words."""
+
+from dataclasses import dataclass
+
+from dsreg.estimator import DSReg
+from dsreg.report.gaussianity import Gaussianity
+
+
+@dataclass(frozen=True)
+class Advice:
+    meaning: str
+    remedies: list[str]
+
+
+ADVICE = {
+    "no signal": Advice(
+        "The observations do not change with these in any way that repeats from one half of the data to the other, "
+        "so their directions are arbitrary.",
+        [
+            "Check that each row of the embedding belongs to the same row of the observations.",
+            "If the embedding is wider than the number of factors, keep fewer (--n-components).",
+            "If the factors are small details of an image, use a finer grid (--pool 32).",
+        ],
+    ),
+    "same footprint": Advice(
+        "These move the same parts of the observations. Together they hold their factors, but each may be a mixture "
+        "of them.",
+        [
+            "Give the embedding one step later (--successors), which separates fast factors from slow ones.",
+            "Add a sensor or a view that only one of the factors moves, or use a finer grid (--pool 32).",
+            "Or use them only together, as one subspace.",
+        ],
+    ),
+    "unstable": Advice(
+        "Fits on two halves of the data disagree about these.",
+        [
+            "Fit on more rows, or on more varied ones.",
+            "Keep fewer latents (--n-components).",
+        ],
+    ),
+}
+
+
+def verdict(model: DSReg) -> str:
+    """One sentence on which latents to trust."""
+    if model.unresolved_ is None:
+        return "The paper's method does not check which to trust."
+    unresolved, total = sum(map(len, model.unresolved_)), len(model.components_)
+    if unresolved == 0:
+        return "None is unresolved."
+    if unresolved == total:
+        return "All are unresolved: do not read any as a single factor."
+    return f"{unresolved} of the {total} {'is' if unresolved == 1 else 'are'} unresolved."
+
+
+def premise(gaussianity: Gaussianity) -> tuple[str, str]:
+    """How far from Gaussian the embedding is, and what follows. The bands are rules of thumb."""
+    excess = gaussianity.largest - gaussianity.chance
+    if excess < 0.02:
+        return "close to Gaussian", "Nothing here speaks against the premise."
+    if excess < 0.08:
+        return "roughly Gaussian", "Bounded or quantised factors look like this. Check each latent by eye."
+    return (
+        "far from Gaussian",
+        "The guarantee does not cover this embedding: its factors may be bent or clustered in ways that no rotation "
+        "undoes. Check each latent by eye, or train the encoder with a Gaussian regulariser such as SIGReg.",
+    )
