@@ -10,6 +10,9 @@ from pandas.api import types
 from dsreg.files.source import Source, UnreadableError, listing
 
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"})
+TIME = re.compile(r"\d:\d\d|\d[-/.](?:\d\d?|[A-Za-z]+)[-/.]\d|^\d{4}-\d\d$")
+# Also as spreadsheets print them: 1,234.5 or 1 234,5 or (1.5) or 1.5- or −1.5 or 15%.
+_LIKE_A_NUMBER = re.compile(r"[-+−(]?[.,]?\d[\d.,'\s]*(?:[eE][-+−]?\d+)?[-)%]?")
 
 # A first word such as "time" is not enough, since "time of flight" is a measurement; a unit may follow it.
 _BOOKKEEPING = re.compile(
@@ -18,6 +21,7 @@ _BOOKKEEPING = re.compile(
     r"([ _]?[(\[]?(s|sec|seconds|ms|us|µs|ns|utc)[)\]]?)?",
     re.IGNORECASE,
 )
+_SAMPLE_CELLS = 1000
 _FEWEST_FOR_A_TREND = 12  # fewer rows rise by chance
 
 
@@ -69,20 +73,23 @@ def _reason_to_skip(column: pd.Series, name: str, position: int) -> str | None:
         return "time"
     if _holds_lists(column):
         return None
-    if not types.is_numeric_dtype(column):
-        text = column.dropna().astype(str).str.strip()
-        text = text[~text.str.lower().isin(MISSING)]
-        # A column of numbers with a few bad cells is kept, so that the error can point at them.
-        if (
-            isinstance(column.dtype, pd.CategoricalDtype)
-            or not pd.to_numeric(text, errors="coerce").notna().mean() > 0.5
-        ):
-            return "text"
+    if not types.is_numeric_dtype(column) and not _mostly_numbers(column):
+        return "text"
     if _BOOKKEEPING.fullmatch(name) or (position == 0 and not name):
         return "index or time"
     if column.dtype.kind in "iuf" and _counts_rows(column.to_numpy(np.float64, na_value=np.nan), position):
         return "index or time"
     return None
+
+
+def _mostly_numbers(column: pd.Series) -> bool:
+    """Such a column is kept although pandas took it for text, so that an error can point at the cell to blame."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    cells = [
+        cell for cell in map(str.strip, map(str, column.dropna().head(_SAMPLE_CELLS))) if cell.lower() not in MISSING
+    ]
+    return 2 * sum(bool(_LIKE_A_NUMBER.fullmatch(cell)) and not TIME.search(cell) for cell in cells) > len(cells)
 
 
 def _counts_rows(values: np.ndarray, position: int) -> bool:
@@ -124,7 +131,7 @@ def _numbers(column: pd.Series, name: str, unit: str) -> np.ndarray:
         found = repr(cell[:40]) if isinstance(cell, str) else "a missing or infinite value"
         others = f" ({len(bad)} such rows)" if len(bad) > 1 else ""
         raise UnreadableError(
-            f"{unit} {column.index[bad[0]]} has {found} in column {name!r}{others}, where a finite number is needed; "
-            "correct it, drop the row from every input, or pick other columns with FILE:COLUMN,COLUMN"
+            f"{unit} {column.index[bad[0]]} has {found} in column {name!r}{others}; write a plain finite number, "
+            "drop the row from every input, or pick other columns with FILE:COLUMN,COLUMN"
         )
     return values

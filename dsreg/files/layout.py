@@ -10,11 +10,10 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from dsreg.files.columns import MISSING
+from dsreg.files.columns import MISSING, TIME
 from dsreg.files.source import UnreadableError
 
 _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
-_TIME = re.compile(r".*(\d:\d\d|\d[-/.]\w+[-/.]\d).*")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _INTEGER = re.compile(r"[-+]?\d+")
 _DELIMITERS = "\t;|, "  # a comma or a space may be part of a cell, so they come last
@@ -54,6 +53,9 @@ def find_layout(lines: list[str]) -> Layout:
     if Kind.NUMBER not in kinds:
         raise _no_numbers()
 
+    while kinds[-1] is Kind.MISSING:  # the data's lines end in a delimiter, and the header's may not
+        kinds.pop()
+
     first = next(position for position, row in enumerate(rows) if _is_data(row, kinds) or row is rows[-1])
     # Of a row of names and a row of units, the names come first.
     header = max((row for row in rows[:first] if _can_name(row, columns, kinds)), key=_filled, default=None)
@@ -64,7 +66,7 @@ def find_layout(lines: list[str]) -> Layout:
     names = None
     if header is not None:
         # R leaves out the cell above its row names, and NumPy starts the header with "#".
-        names = [""] * (width - len(header.cells)) + header.cells[:width]
+        names = ([""] * (len(kinds) - len(header.cells)) + header.cells + [""] * width)[:width]
         names[0] = names[0].lstrip("# ")
     skipped = [row.line for row in rows[:first] if row is not header]
     return Layout(delimiter, _decimal(columns, delimiter), width, rows[first].line, names, skipped)
@@ -75,7 +77,7 @@ def _kind(cell: str) -> Kind:
         return Kind.MISSING
     if _NUMBER.fullmatch(cell):
         return Kind.NUMBER
-    return Kind.TIME if _TIME.fullmatch(cell) else Kind.TEXT
+    return Kind.TIME if TIME.search(cell) else Kind.TEXT
 
 
 def _column_kind(cells: tuple[str, ...]) -> Kind:
@@ -114,12 +116,10 @@ def _over_numbers(row: Row, kinds: list[Kind]) -> list[Kind]:
 def _is_data(row: Row, kinds: list[Kind]) -> bool:
     """A row with a gap or a bad cell still counts, so that it is reported and not taken for a header."""
     cells = _over_numbers(row, kinds)
-    if len(row.cells) < len(kinds) and _kind(row.cells[0]) is Kind.TEXT:
-        return False
-    if _kind(row.cells[0]) is Kind.TEXT and not row.cells[-1] and kinds[-1] is not Kind.MISSING:
+    if _kind(row.cells[0]) is Kind.TEXT and not any(row.cells[len(kinds) - 1 :]):
         return False  # a title such as "Sample rate,100,,,"
-    if all(cell is Kind.MISSING for cell in cells):
-        return _kind(row.cells[0]) is not Kind.TEXT
+    if all(cell is Kind.MISSING for cell in cells):  # a sample that was lost, unless it is a line of dashes for units
+        return len(row.cells) >= len(kinds) and _kind(row.cells[0]) is not Kind.TEXT and "-" not in row.cells
     return cells.count(Kind.NUMBER) >= max(1, cells.count(Kind.TEXT) + cells.count(Kind.TIME))
 
 
@@ -132,7 +132,7 @@ def _can_name(row: Row, columns: list[tuple[str, ...]], kinds: list[Kind]) -> bo
     cells = [""] * (len(kinds) - len(row.cells)) + row.cells
     unnamed = [position for position, kind in enumerate(kinds) if kind is Kind.NUMBER and not cells[position]]
     indexed = unnamed == [0] and (len(row.cells) == len(kinds) or all(map(_INTEGER.fullmatch, columns[0])))
-    return (not unnamed or indexed) and len(row.cells) >= len(kinds) - 1 and not any(row.cells[len(kinds) :])
+    return (not unnamed or indexed) and len(row.cells) >= len(kinds) - 1 and not any(row.cells[len(columns) :])
 
 
 def _is_numbered_header(row: Row, below: list[Row], kinds: list[Kind]) -> bool:

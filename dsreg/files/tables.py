@@ -12,6 +12,7 @@ from dsreg.files.source import Source, UnreadableError, listing
 
 MOST_TABLE_BYTES = 2**30  # a table is held in memory, at several times its size on disk
 _SAMPLE_LINES = 200
+_SUMMARIES = ("total", "totals", "sum", "mean", "average")
 # Numbers read the same in every common encoding, so a stray byte in a name need not stop the fit.
 _ENCODING, _ERRORS = "utf-8-sig", "replace"
 
@@ -41,8 +42,10 @@ def read_text(path: Path, key: str | None) -> Source:
         raise UnreadableError(f"{cause}; give every row as many cells, and close every quote") from error
     table.index += layout.first_line
     table = table.dropna(how="all")
+    if str(table.iloc[-1, 0]).strip(" :").lower() in _SUMMARIES and table[0].eq(table.iloc[-1, 0]).sum() == 1:
+        raise UnreadableError(f"line {table.index[-1]} ({table.iloc[-1, 0]}) sums up the others; remove it")
     if layout.decimal == ",":  # pandas leaves a whole column as text if one cell is bad
-        table = table.replace(r"^([-+]?\d*),(\d+)", r"\1.\2", regex=True)
+        table = table.replace(r"^([-+]?\d*),(\d+)(?![\d.,])", r"\1.\2", regex=True)
     table.columns = layout.header or [f"column {position + 1}" for position in range(layout.width)]
     source = features(table, key, named=layout.header is not None, unit="line")
     if not layout.skipped:

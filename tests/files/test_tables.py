@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,6 +47,9 @@ NAMED = {
     "byte-order mark": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "trailing delimiter on the data alone": "// Rate: 50 Hz\na,b,c\n" + BARE.replace("\n", ",\n"),
+    "dashes for units": "a,b,c\n-,-,-\n" + BARE,
+    "dates with points": beside("day", pd.date_range("2024-01-01", periods=30).strftime("%d.%m.%Y")),
     "blank rows": "\n\n" + CLEAN.replace("\n", "\n\n", 5).replace("\n\n", "\n,,\n", 2) + "\n  \n",
     "titles": "Run 7, exported 2024-01-01\nRate,100\n\n" + CLEAN,
     "padded titles": "Run 7,,\nRate,100,\n,,\n" + CLEAN,
@@ -120,11 +125,14 @@ def test_a_name_in_another_encoding_does_not_change_the_numbers(tmp_path):
         (NAMED["semicolons and decimal commas"] + "1,5;oops;2,5\n", "line 32 has 'oops'"),
         ("0,1,2\n4,7,1\n3,3,9\n", "line 1 .* could be column numbers or the first sample"),
         ("a\tb\n1,234\t987\n12,001\t5\n", "could have a decimal mark or a thousands separator"),
+        (beside("rpm", ["1,234.5", "2,001.25"] * 15), "line 2 has '1,234.5' in column 'rpm'"),
+        (beside("gain", ["−1.5", "(2.5)"] * 15), "line 2 has '−1.5' in column 'gain'"),
+        (TABLE.to_csv() + "Total,1.5,2.5,3.5\n", "line 32 .Total. sums up"),
         ("a,b\nyes,no\n", "no rows of numbers"),
         (CLEAN.encode("utf-16"), "UTF-8"),
         ("", "empty"),
     ],
-    ids=range(15),
+    ids=itertools.count(),
 )
 def test_doubtful_tables_are_refused_with_the_place(tmp_path, text, message):
     with pytest.raises(UnreadableError, match=f"table.csv: .*{message}"):
