@@ -1,18 +1,21 @@
 """A simulator, driven from waypoint to waypoint, as a world."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from dsreg.benchmarks.world import Split, World, stream
 
 SIZE = 64  # pixels along each side of a frame
 ACTION_NOISE = 0.1  # standard deviation, on actions in [-1, 1]
 
+# (kind, key, make) ↦ make(), or what it gave before for that key.
+Cache = Callable[[str, Any, Callable[[], Any]], Any]
 Name = TypeVar("Name")
 Option = TypeVar("Option")
 
@@ -28,12 +31,17 @@ class Environment(World):
     """Episodes of a scripted policy.
 
     A snapshot is a vector in the simulator's units. It starts with the state's `n_latents` entries, of which the
-    first are the position that actions move.
+    first are the position that actions move. Episodes depend on the seed alone, so with a `cache` all cameras and
+    other variants of an environment share one simulation.
     """
 
     episode_length: int
     stride: float  # the distance to a waypoint from which the policy acts at full strength
     patience: int  # steps after which a waypoint that has not been reached is given up
+
+    def __init__(self, seed: int, cache: Cache | None) -> None:
+        super().__init__(seed)
+        self.cache = cache
 
     @abstractmethod
     def reset(self, rng: np.random.Generator) -> None:
@@ -83,23 +91,31 @@ class Environment(World):
         snapshots, actions, episodes = map(np.array, zip(*islice(steps, n), strict=True))
         return snapshots, actions, episodes
 
+    def _log(self, n: int, purpose: str) -> list[Tensor]:
+        def make() -> list[Tensor]:
+            return [torch.from_numpy(array) for array in self.simulate(n, purpose)]
+
+        kind = type(self)
+        key = {"_target_": f"{kind.__module__}.{kind.__name__}", "seed": self.seed, "n": n, "purpose": purpose}
+        return self.cache("episodes", key, make) if self.cache else make()
+
     def splits(self, n_fit: int, n_test: int) -> tuple[Split, Split]:
         """Both are standardised with the fit split's mean and standard deviation."""
-        logs = self.simulate(n_fit, "fit"), self.simulate(n_test, "test")
+        logs = self._log(n_fit, "fit"), self._log(n_test, "test")
         states = logs[0][0][:, : self.n_latents]
-        mean, sd = states.mean(0), states.std(0)
+        mean, sd = states.mean(0), states.std(0, correction=0)
         if (sd < 1e-6).any():
             raise ValueError(
-                f"{self.factor_names[sd.argmin()]} never changes in {n_fit} steps; raise samples.fit to cover several "
-                f"episodes of {self.episode_length}"
+                f"{self.factor_names[int(sd.argmin())]} never changes in {n_fit} steps; raise samples.fit to "
+                f"cover several episodes of {self.episode_length}"
             )
         fit, test = (
             Split(
-                z=torch.from_numpy((snapshots[:, : self.n_latents] - mean) / sd).float(),
-                x=torch.from_numpy(self.render(snapshots)),
-                actions=torch.from_numpy(actions).float(),
-                episode=torch.from_numpy(episodes),
-                snapshot=torch.from_numpy(snapshots),
+                z=((snapshots[:, : self.n_latents] - mean) / sd).float(),
+                x=torch.from_numpy(self.render(snapshots.numpy())),
+                actions=actions.float(),
+                episode=episodes,
+                snapshot=snapshots,
             )
             for snapshots, actions, episodes in logs
         )

@@ -10,7 +10,7 @@ from unittest import mock
 
 import numpy as np
 
-from dsreg.benchmarks.environments.base import SIZE, Environment, choose
+from dsreg.benchmarks.environments.base import SIZE, Cache, Environment, choose
 from dsreg.benchmarks.environments.raycast import Camera, Solid
 
 # On import, MuJoCo would load a GL backend and gymnasium-robotics would print news of other environments.
@@ -65,8 +65,8 @@ class FetchSlide(Environment):
     stride = 0.05
     patience = 12
 
-    def __init__(self, seed: int, camera: str = "top") -> None:
-        super().__init__(seed)
+    def __init__(self, seed: int, camera: str = "top", cache: Cache | None = None) -> None:
+        super().__init__(seed, cache)
         self.camera = choose("camera", camera, CAMERAS)
 
     @cached_property

@@ -13,7 +13,7 @@ from pymunk import Vec2d
 from torch import Tensor
 
 from dsreg.benchmarks.actuated import Actuated
-from dsreg.benchmarks.environments.base import Environment, choose
+from dsreg.benchmarks.environments.base import Cache, Environment, choose
 from dsreg.benchmarks.environments.canvas import Canvas, Layer
 from dsreg.benchmarks.world import Split
 
@@ -62,8 +62,10 @@ class PushT(Environment, Actuated):
     stride = 60.0
     patience = 12
 
-    def __init__(self, seed: int, state: str = "pose", frames: int = 1, camera: str = "top") -> None:
-        super().__init__(seed)
+    def __init__(
+        self, seed: int, state: str = "pose", frames: int = 1, camera: str = "top", cache: Cache | None = None
+    ) -> None:
+        super().__init__(seed, cache)
         self.names = choose("state", state, STATES)
         self.n_latents = len(self.names)
         self.shown = choose("frames", frames, {1: [CURRENT_POSE], 2: [PREVIOUS_POSE, CURRENT_POSE]})

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from dsreg.benchmarks.environments.base import Environment
+from dsreg.benchmarks.environments.base import Cache, Environment
 from dsreg.benchmarks.environments.canvas import Canvas
 
 SIDE = 224.0
@@ -82,8 +82,8 @@ class TwoRoom(Environment):
     stride = SPEED
     patience = 50
 
-    def __init__(self, seed: int, camera: str = "top") -> None:
-        super().__init__(seed)
+    def __init__(self, seed: int, camera: str = "top", cache: Cache | None = None) -> None:
+        super().__init__(seed, cache)
         self.env = TwoRoomEnv(camera=camera)
 
     def reset(self, rng: np.random.Generator) -> None:
