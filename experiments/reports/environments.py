@@ -22,6 +22,8 @@ def table6(study: Study) -> Table:
         study,
         ["mcc", "dense_r2", "retrieval_cost", "sparse_error"],
         f"Three simulated environments with h = Qz, scored on held-out episodes; PushT's state is its pose. {TUNED} "
+        "The states are not Gaussian, as the theory would have them, so FastICA and DSReg with shuffled frames also "
+        "gain; what the frames add is the gap to the shuffled row. FastICA whitens, so it is no rotation of h. "
         "The paper gives no formula for retrieval cost or sparse error, so its values compare in direction only.",
     )
 
