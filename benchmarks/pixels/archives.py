@@ -61,9 +61,11 @@ class Archive:
     @contextmanager
     def _open(self, path: Path) -> Iterator[Any]:
         # Only `key` is read, so the pickled metadata of the dSprites .npz stays packed.
-        if not (h5py.is_hdf5(path) or zipfile.is_zipfile(path)):
-            raise ValueError(f"{path} is not a whole HDF5 or .npz file. Fetch {self.name} again from {self.url}")
-        with h5py.File(path) if h5py.is_hdf5(path) else np.load(path) as file:
+        try:
+            file = np.load(path) if zipfile.is_zipfile(path) else h5py.File(path)
+        except OSError as error:
+            raise ValueError(f"{path} is not a whole HDF5 or .npz file. Fetch {self.name} from {self.url}") from error
+        with file:
             if self.key not in file:
                 raise ValueError(f"{path} holds {sorted(file)} but no '{self.key}'. Is it {self.name}?")
             yield file[self.key]

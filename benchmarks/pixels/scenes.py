@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.special import ndtr, ndtri
 
+from dsreg.benchmarks.actuated import Actuated
 from dsreg.benchmarks.pixels.drawing import SIZE, hues, pixel_centres, to_bytes
-from dsreg.benchmarks.world import GaussianWorld
+from dsreg.benchmarks.world import GaussianWorld, Split, stream
 
 N_LATENTS = 8
 LEVELS = 512  # a latent is drawn to within 1/LEVELS of its range
@@ -16,14 +17,19 @@ PATCH = 12
 PATCH_CORNERS = [(top, left) for top in (5, 26, 47) for left in (5, 26, 47) if (top, left) != (26, 26)]
 LANE = SIZE // N_LATENTS
 OBJECT_RADIUS = 3.0
+EPISODES, EPISODE_LENGTH = 64, 32
+ACTION_SHARE = 0.8  # of the variance of a step's innovation; the rest is noise
 
 
-class SceneWorld(GaussianWorld):
+class SceneWorld(GaussianWorld, Actuated):
     """Eight latents, each drawn through a sigmoid. Training data may be unbalanced; the test split never is.
 
     `imbalance` gives every second latent a long tail: its quantile u in the balanced world gets a density
     ∝ imbalance^(−u), so that its highest values are `imbalance` times rarer than its lowest.
     `correlation` makes latents 2i and 2i + 1 co-vary.
+
+    In episodes, each latent has an action a ~ N(0, 1) that supplies part of η, so that steps look as they do in
+    balanced training.
     """
 
     def __init__(self, seed: int, rho: float = 0.95, imbalance: float = 1.0, correlation: float = 0.0) -> None:
@@ -54,6 +60,33 @@ class SceneWorld(GaussianWorld):
         if self.decay:
             z[:, ::2] = ndtri(torch.expm1(-self.decay * ndtr(z[:, ::2].double())) / math.expm1(-self.decay))
         return z @ self.mixing.inverse()
+
+    def episodes(self, fit: Split, test: Split) -> tuple[Split, Split]:
+        return self._episodes(stream(self.seed, "training episodes")), self._episodes(
+            stream(self.seed, "test episodes")
+        )
+
+    def execute(self, split: Split, rows: Tensor, plans: Tensor) -> Tensor:
+        """Under the mean transition, so that a plan is not blamed for noise."""
+        z = split.z[rows]
+        for action in plans.unbind(1):
+            z = self._step(z, action, torch.zeros_like(z))
+        return z
+
+    def altered(self, split: Split, rows: Tensor, z: Tensor) -> Split:
+        return self.split(z)
+
+    def _step(self, z: Tensor, action: Tensor, noise: Tensor) -> Tensor:
+        innovation = math.sqrt(ACTION_SHARE) * action + math.sqrt(1 - ACTION_SHARE) * noise
+        return self.rho * z + (1 - self.rho**2).sqrt() * innovation
+
+    def _episodes(self, generator: torch.Generator) -> Split:
+        actions = torch.randn(EPISODES, EPISODE_LENGTH, N_LATENTS, generator=generator)
+        states = [self.noise(EPISODES, generator)]
+        for action in actions.unbind(1)[:-1]:
+            states.append(self._step(states[-1], action, self.noise(EPISODES, generator)))
+        z = torch.stack(states, 1).flatten(0, 1)
+        return Split(z, self.observe(z), actions.flatten(0, 1), torch.arange(len(z)) // EPISODE_LENGTH)
 
     @staticmethod
     def levels(z: Tensor) -> Tensor:

@@ -23,13 +23,13 @@ class FrameEncoder(TrainedEncoder):
         self.scale = nn.Buffer(torch.ones(()))
 
     def calibrate(self, x: Tensor) -> None:
-        frames = x.float()
+        frames = x.to(torch.float32, copy=True)
         self.mean.copy_(frames.mean(0).round())  # whole numbers, so that centring is exact in bfloat16
         self.scale.copy_(frames.sub_(self.mean).square_().mean().sqrt())
 
     def prepare(self, x: Tensor) -> Tensor:
         dtype = torch.bfloat16 if self.recipe.bf16 else torch.float32
-        return x.to(dtype).sub_(self.mean.to(dtype)).mul_(1 / self.scale)
+        return x.to(dtype, copy=True).sub_(self.mean.to(dtype)).mul_(1 / self.scale)
 
 
 class ConvEncoder(FrameEncoder):

@@ -63,8 +63,8 @@ class SlowEncoder(ConvEncoder):
         convs: Sequence[Sequence[int]],
         moments: bool = False,
         hidden: int = 128,
-        width: int = 32,
-        pick_pairs: int = 4096,
+        width: int = 64,
+        pick_pairs: int = 16384,
     ) -> None:
         super().__init__(seed, n_latents, shape, objective, recipe, convs, moments, hidden, width)
         self.pick_pairs = pick_pairs

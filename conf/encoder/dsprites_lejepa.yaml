@@ -1,0 +1,11 @@
+defaults:
+  - parts/dsprites@_here_
+  - _self_
+
+_target_: dsreg.experiments.encoders.conv.ConvEncoder
+objective:
+  _target_: dsreg.experiments.encoders.lejepa.LeJEPA
+  weight: 0.01
+recipe:
+  steps: ${budget:1500,10}
+  batch: 64

@@ -1,0 +1,14 @@
+_target_: dsreg.experiments.encoders.conv.ConvEncoder
+convs: [[16, 8, 8]] # channels, kernel, stride
+width: 8
+objective:
+  _target_: dsreg.experiments.encoders.lejepa.LeJEPA
+  weight: 0.01
+recipe:
+  _target_: dsreg.experiments.encoders.training.Recipe
+  steps: ${budget:400,10}
+  batch: 128
+  lr: 0.01
+  bf16: true
+  restarts: 1
+  held_out: ${budget:1024,128}

@@ -1,0 +1,6 @@
+defaults:
+  - shapes3d_beta_vae
+  - _self_
+
+penalty: total_correlation
+beta: 4 # the best in `dsreg reproduce vae_tuning`

@@ -1,0 +1,11 @@
+defaults:
+  - parts/shapes3d@_here_
+  - _self_
+
+_target_: dsreg.experiments.encoders.vae.VAE
+penalty: kl
+beta: 4 # the best in `dsreg reproduce vae_tuning`
+width: 10
+recipe:
+  steps: ${budget:1000,5} # enough to cost more than any other encoder of this world
+  batch: 64

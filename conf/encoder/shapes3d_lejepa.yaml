@@ -1,0 +1,12 @@
+defaults:
+  - parts/shapes3d@_here_
+  - _self_
+
+_target_: dsreg.experiments.encoders.conv.ConvEncoder
+objective:
+  _target_: dsreg.experiments.encoders.lejepa.LeJEPA
+  weight: 0.04 # at 0.02 a power of another factor often takes the place of shape
+recipe:
+  steps: ${budget:1500,10}
+  batch: 128
+  checkpoints: ${budget:10,2} # for the joint schedule
