@@ -34,6 +34,10 @@ def _overrides(mapping: dict[str, Any]) -> dict[str, Override]:
     return parse(f"{key}={'null' if value is None else value}" for key, value in mapping.items())
 
 
+def _is_neutral(key: str) -> bool:
+    return key.replace("/", ".").split(".")[0] in _NEUTRAL
+
+
 def _shortened(axis: Override) -> str:
     """A sweep over numbers, cut to its first."""
     if axis.is_sweep_override() and isinstance(first := next(axis.sweep_iterator()), int | float):
@@ -49,12 +53,12 @@ def plan_of(name: str, overrides: list[str]) -> Plan:
     experiment: Any = OmegaConf.to_container(config.experiment, resolve=True)
     sweeps, swept = [], []
     for mapping in experiment["sweeps"]:
-        axes = _overrides(mapping)
-        swept += list(axes)
+        axes = _overrides({key: value for key, value in experiment.items() if _is_neutral(key)} | mapping)
+        swept += [key for key in axes if not _is_neutral(key)]
         lines = {key: _shortened(axis) if config.smoke else str(axis.input_line) for key, axis in axes.items()}
         lines |= {key: str(item.input_line) for key, item in given.items()}
         sweeps.append([f"experiment={name}", *lines.values()])
-    changes = {key: item for key, item in given.items() if key.replace("/", ".").split(".")[0] not in _NEUTRAL}
+    changes = {key: item for key, item in given.items() if not _is_neutral(key)}
     return Plan(
         name,
         experiment["report"],

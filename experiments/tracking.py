@@ -23,14 +23,16 @@ def _png(picture: torch.Tensor) -> str:
 
 
 def tracked_run(config: Config, logger: dict[str, Any], name: str, group: str, folder: Path) -> Record:
-    """Leaving the `with` block by an exception marks the wandb run as failed."""
+    """An exception marks the wandb run as failed."""
     if logger["mode"] != "online":
         os.environ["WANDB_ERROR_REPORTING"] = "false"
     # Without create_new, the runs of one worker would merge into its first.
     settings = wandb.Settings(silent=True, console="off", disable_git=True, x_disable_stats=True, x_disable_meta=True)
-    with wandb.init(
+    tracker = wandb.init(
         **logger, name=name, group=group, dir=folder, config=config, reinit="create_new", settings=settings
-    ) as tracker:
+    )
+    exit_code = 1
+    try:  # wandb's own context manager would print the traceback
         started, clock = datetime.now(UTC), time.perf_counter()
         outcome = run(config)
         seconds = time.perf_counter() - clock
@@ -38,6 +40,9 @@ def tracked_run(config: Config, logger: dict[str, Any], name: str, group: str, f
             tracker.log({f"training/{key}": value for key, value in point.items()})
         metrics = {method: {k: float(v) for k, v in values.items()} for method, values in outcome.metrics.items()}
         tracker.log({f"{method}/{key}": value for method in metrics for key, value in metrics[method].items()})
+        exit_code = 0
+    finally:
+        tracker.finish(exit_code)
     return {
         "config": config,
         "source": outcome.source,
