@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -12,6 +11,7 @@ from dsreg.benchmarks.environments import fetchslide, tworoom
 from dsreg.benchmarks.environments.fetchslide import FetchSlide, mujoco
 from dsreg.benchmarks.environments.pusht import PushT
 from dsreg.benchmarks.environments.tworoom import TwoRoom, TwoRoomEnv
+from dsreg.experiments.cache import cached
 
 
 @pytest.mark.parametrize("kind", [TwoRoom, PushT, FetchSlide])
@@ -113,6 +113,16 @@ def test_pusht_variants_show_the_same_episodes(pusht):
     assert torch.equal(full.x[1:, ..., :3][~continues], pose.x[1:][~continues])
 
 
+def test_variants_share_one_cached_simulation(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    first, _ = PushT(seed=0, cache=cached).splits(200, 50)
+    variant = PushT(seed=0, state="full", frames=2, camera="rolled", cache=cached)
+    assert torch.equal(variant.splits(200, 50)[0].snapshot, first.snapshot)
+    assert "env" not in vars(variant)
+    for other in (PushT(seed=1, cache=cached), TwoRoom(seed=0, cache=cached)):
+        assert not torch.equal(other.splits(200, 50)[0].snapshot, first.snapshot)
+
+
 def test_pusht_renders_altered_latents(pusht):
     world, _, test = pusht
     altered = world.altered(test, torch.tensor([0, 1]), test.z[[500, 900]])
@@ -165,14 +175,8 @@ print("cv2" in sys.modules)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="hides libraries from the Linux loader")
-def test_everything_renders_without_a_display_or_graphics_libraries(tmp_path):
-    stems = ("GL", "EGL", "GLX", "OpenGL", "GLdispatch", "OSMesa", "glib-2.0", "gthread-2.0", "X11", "xcb")
-    names = [f"lib{stem}.so{version}" for stem in stems for version in ("", ".0", ".1", ".6", ".8")]
-    for name in names:
-        (tmp_path / name).touch()  # the loader finds the empty file first, and gives up
-    env = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    env |= {"LD_LIBRARY_PATH": str(tmp_path), "MUJOCO_GL": "egl", "XDG_CACHE_HOME": str(tmp_path)}
-    run = subprocess.run([sys.executable, "-c", HEADLESS, *names], env=env, capture_output=True, text=True)
+def test_everything_renders_without_a_display_or_graphics_libraries(headless, monkeypatch):
+    monkeypatch.setenv("MUJOCO_GL", "egl")
+    run = subprocess.run([sys.executable, "-c", HEADLESS, *headless], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
     assert run.stdout.split() == ["True", "True", "True", "False"]
