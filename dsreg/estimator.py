@@ -18,6 +18,7 @@ from torch import Tensor
 
 from dsreg import limits
 from dsreg.arrays import Array, as_array, as_tensor
+from dsreg.auto.fit import fit_auto
 from dsreg.errors import UnresolvedWarning
 from dsreg.evaluation import MODES
 from dsreg.footprints import order_and_signs
@@ -130,7 +131,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         if self.method == "paper":
             answer = fit_paper(problem, self.solver, self.evaluation)
         else:
-            raise NotImplementedError("method='auto'")
+            answer = fit_auto(problem)
         validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
         self.n_dropped_ = n_dropped
         self._keep(answer, whitening, observations)
@@ -235,7 +236,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def to_module(self) -> torch.nn.Linear:
         """`transform` as a frozen float32 layer, to put on an encoder."""
         check_is_fitted(self)
-        layer = torch.nn.Linear(*self.components_.shape[::-1], device="meta")
+        layer = torch.nn.Linear(len(self.mean_), len(self.components_), device="meta")  # draws no random numbers
         weights = {"weight": self.components_, "bias": -self.components_ @ self.mean_}
         layer.load_state_dict({name: torch.tensor(w, dtype=torch.float32) for name, w in weights.items()}, assign=True)
         return layer.requires_grad_(False)
@@ -251,7 +252,8 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """Read a model written by `save`."""
         parameters, fitted = read_model(Path(path))
         model = cls(**parameters)
-        vars(model).update(fitted)
+        for name, value in fitted.items():
+            setattr(model, name, value)
         return model
 
     @property

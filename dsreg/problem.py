@@ -1,6 +1,6 @@
 """What the estimator hands to a method, and what it gets back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -20,6 +20,11 @@ class Problem:
     n_starts: int | None
     ridge: float
     max_iter: int
+
+    def halves(self) -> list["Problem"]:
+        """The first rows and the last, so that neighbours in time do not stand on both sides."""
+        parts = zip(self.h.tensor_split(2), self.x.tensor_split(2), strict=True)
+        return [replace(self, h=h, x=x, h_next=None) for h, x in parts]
 
 
 @dataclass(frozen=True)

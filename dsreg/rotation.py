@@ -11,6 +11,7 @@ from dsreg.arrays import Array, as_array, as_tensor, require_finite
 from dsreg.criteria import Grouped, Penalty, gram_factors, logarithm, power
 from dsreg.evaluation import Materialised
 from dsreg.orthogonal import starting_points
+from dsreg.solvers.count import minimise_count, refine_l1_by_count
 from dsreg.solvers.l1 import default_starts, minimise_l1
 from dsreg.solvers.lbfgs import MAX_ITER, Descent, lbfgs
 from dsreg.solvers.log_count import minimise_log_count
@@ -44,6 +45,8 @@ CRITERIA: dict[str, Minimiser] = {
     "sqrt": partial(entrywise, partial(power, 0.5)),
     "log": partial(entrywise, logarithm),
     "log_count": _log_count,
+    "count": minimise_count,
+    "l1_count": refine_l1_by_count,
 }
 
 
@@ -59,7 +62,8 @@ def fit_rotation(
     """The (d, d) orthogonal R that makes `jacobians @ R.T` sparsest; the latents are `h @ R.T`.
 
     `jacobians` is (m, p, d): ∂x/∂h at m anchors. NumPy in, NumPy out; tensor in, tensor out. `criterion` is a key of
-    CRITERIA. The starts are the identity, then random rotations that depend only on `random_state`.
+    CRITERIA. The starts are the identity, then random rotations that depend only on `random_state`. "count" and
+    "l1_count" take the option `threshold`, the size above which an entry counts as non-zero.
     """
     given = as_tensor(as_array(jacobians, "jacobians"), "jacobians")
     if given.ndim != 3:

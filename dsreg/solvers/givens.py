@@ -7,12 +7,15 @@ from dsreg.arrays import spans
 
 N_ANGLES = 24
 N_PARTNERS = 4
+ALL_PAIRS_BELOW = 24
+MIN_GAIN = 0.3  # less is left to L-BFGS
 N_ROWS = 64  # a pair is judged on the observed coordinates that it moves most
 
 
-def overlapping_pairs(shares: Tensor, n_partners: int = N_PARTNERS) -> Tensor:
+def overlapping_pairs(shares: Tensor, n_partners: int | None = None) -> Tensor:
     """(pairs, 2): each latent with those whose (d, p) non-negative footprints are most like its own."""
     d = len(shares)
+    n_partners = n_partners or max(N_PARTNERS, ALL_PAIRS_BELOW**2 // d)
     unit = torch.nn.functional.normalize(shares, dim=1)
     partners = (unit @ unit.T).fill_diagonal_(-1).topk(min(n_partners, d - 1)).indices
     latents = torch.arange(d, device=shares.device)[:, None].expand_as(partners)
@@ -41,16 +44,23 @@ def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tens
     y = (rotation @ factors.flatten(0, 1).T).view(d, p, q)
     squares = torch.linalg.vector_norm(y, dim=2).square_()
     pairs = overlapping_pairs(squares.sqrt())
-    angles = torch.arange(N_ANGLES).to(y) * (torch.pi / 2 / N_ANGLES)
-    waves = torch.stack([(2 * angles).cos(), (2 * angles).sin()])
-    costs = []
-    for span in spans(len(pairs), p + N_ROWS * N_ANGLES):
+    grid = torch.arange(N_ANGLES).to(y) * (torch.pi / 2 / N_ANGLES)
+    n_rows = min(p, max(N_ROWS, 8 * p // d))
+    angles, gains = [], []
+    for span in spans(len(pairs), p + 2 * n_rows * N_ANGLES):
         i, j = pairs[span].T
-        total, rows = (squares[i] + squares[j]).topk(min(p, max(N_ROWS, 8 * p // d)), sorted=False)
+        total, rows = (squares[i] + squares[j]).topk(n_rows, sorted=False)
         first, second = y[i[:, None], rows], y[j[:, None], rows]
-        swing = torch.stack([(first**2 - second**2).sum(2) / 2, (first * second).sum(2)], -1) @ waves
-        middle = total[..., None] / 2
-        costs.append(((middle + floor + swing) * (middle + floor - swing)).clamp_(min=floor**2).log_().sum(1))
-    by_angle = torch.cat(costs)
-    least, best = by_angle.min(1)
-    return turn_disjoint(rotation, pairs, angles[best], by_angle[:, 0] - least - 1e-3)
+        # Turned by θ, the pair's two forms are middle ± (cos 2θ, sin 2θ) · swing.
+        middle = total[..., None] / 2 + floor
+        swing = torch.stack([(first**2 - second**2).sum(2) / 2, (first * second).sum(2)], -1)
+        # A valley can be narrower than the grid, so also try the angles that empty the most lopsided rows.
+        lopsided = (swing.norm(dim=2) / middle[..., 0]).topk(min(n_rows, N_ANGLES)).indices
+        emptying = torch.atan2(swing[..., 1], swing[..., 0]).gather(1, lopsided) / 2
+        tried = torch.cat([grid.expand(len(i), -1), emptying], 1)
+        shift = swing @ torch.stack([(2 * tried).cos(), (2 * tried).sin()], 1)
+        costs = ((middle + shift) * (middle - shift)).clamp_(min=floor**2).log_().sum(1)
+        least, best = costs.min(1)
+        angles.append(tried.gather(1, best[:, None])[:, 0])
+        gains.append(costs[:, 0] - least - MIN_GAIN)
+    return turn_disjoint(rotation, pairs, torch.cat(angles), torch.cat(gains))

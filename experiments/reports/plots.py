@@ -56,7 +56,8 @@ def bars(ax: Axes, rows: pd.DataFrame, x: str = "method", hue: str = "method") -
     """Means as bars and seeds as dots, for rows of one metric (or with x="metric")."""
     if rows.empty:
         return ax.set_axis_off()
-    common = _common(ax, rows, x, hue) | {"dodge": x != hue}
+    common = _common(ax, rows, x, hue)
+    common["dodge"] = x != hue
     common["data"] = common["data"].assign(**{x: rows[x].map(label)})
     sns.barplot(**common, errorbar=None, saturation=1, legend=True)
     dots = dict.fromkeys(common["palette"], "black")

@@ -1,0 +1,54 @@
+"""Jacobians of one cubic polynomial in h, fitted to x by least squares.
+
+Beyond about ten dimensions the nearest neighbours are not near, and this global fit is far less noisy than theirs.
+"""
+
+from math import comb
+
+import torch
+from torch import Tensor
+
+MAX_TERMS = 1800  # 20 latents
+ROWS_PER_TERM = 6
+_ROWS_USED = 40_000
+_BLOCK = 2048
+
+
+def fits(n: int, d: int) -> bool:
+    return comb(d + 3, 3) <= min(MAX_TERMS, n / ROWS_PER_TERM)
+
+
+class Cubic:
+    """All monomials of h up to degree 3, as products of three entries of (1, h)."""
+
+    def __init__(self, d: int, device: torch.device) -> None:
+        self.factors = torch.combinations(torch.arange(d + 1, device=device), 3, with_replacement=True).T
+
+    def terms(self, h: Tensor) -> Tensor:
+        """(terms, n)"""
+        padded = torch.cat([torch.ones_like(h.T[:1]), h.T])
+        i, j, k = (padded.index_select(0, factor) for factor in self.factors)
+        return i.mul_(j).mul_(k)
+
+    def gradients(self, h: Tensor) -> Tensor:
+        """(m, d, terms)"""
+        padded = torch.cat([torch.ones_like(h[:, :1]), h], 1)
+        gradients = h.new_zeros(len(h), padded.shape[1], self.factors.shape[1])
+        for turn in range(3):
+            i, j, k = self.factors.roll(turn, 0)
+            gradients.scatter_add_(1, i.expand(len(h), 1, -1), (padded[:, j] * padded[:, k])[:, None])
+        return gradients[:, 1:]
+
+    def fit(self, h: Tensor, x: Tensor) -> Tensor:
+        """Coefficients (3, terms, p): from all rows, then from the first half alone and from the second."""
+        grams, moments = [], []
+        for half in torch.arange(0, len(h), -(-len(h) // _ROWS_USED), device=h.device).tensor_split(2):
+            gram = moment = h.new_zeros((), dtype=torch.float64)
+            for rows in half.split(_BLOCK):
+                terms = self.terms(h[rows])
+                gram, moment = gram + terms @ terms.T, moment + terms @ x[rows]
+            grams.append(gram)
+            moments.append(moment)
+        gram, moment = (torch.stack([a + b, a, b]).double() for a, b in (grams, moments))
+        gram.diagonal(dim1=1, dim2=2).mul_(1 + 1e-4).add_(1e-6)  # a latent with few values makes its powers collinear
+        return torch.cholesky_solve(moment, torch.linalg.cholesky(gram)).float()

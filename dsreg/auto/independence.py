@@ -1,0 +1,46 @@
+"""The mean entropy of the latents. A rotation keeps their joint entropy, so this is their dependence, less a constant.
+
+It is flat for a Gaussian embedding. Where factors are bounded or discrete it settles what footprints leave open, such
+as the two axes of a sprite's position.
+"""
+
+import torch
+from torch import Tensor
+
+BANDWIDTH = 0.15
+_REACH, _BINS = 6.0, 128
+
+
+class Entropy:
+    """Of a Gaussian kernel density on a grid, with the samples binned linearly, which makes the gradient exact."""
+
+    def __init__(self, h: Tensor) -> None:
+        self.h = h
+        self.chance = 0.002 + 10 / len(h)  # nats: more than turning a Gaussian sample can gain for one latent
+        grid = torch.linspace(-_REACH, _REACH, _BINS).to(h)
+        self.spacing = 2 * _REACH / (_BINS - 1)
+        self.kernel = (-0.5 * ((grid[:, None] - grid) / BANDWIDTH) ** 2).softmax(1)
+
+    def terms(self, directions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """For (s, k, d) directions: entropies (s, k), projections y (s, k, n), and n·∂entropy/∂y."""
+        y = directions @ self.h.T
+        exact = (y + _REACH) / self.spacing
+        place = exact.clamp(0, _BINS - 1.001)
+        below = place.long()
+        above = place - below
+        counts = y.new_zeros(*y.shape[:2], _BINS).scatter_add_(2, below, 1 - above).scatter_add_(2, below + 1, above)
+        density = counts @ self.kernel / len(self.h) + 1e-9
+        surprise = -density.log()
+        slopes = (surprise @ self.kernel.T).diff() / self.spacing
+        return (density * surprise).sum(2), y, slopes.gather(2, below) * (place == exact)
+
+    def __call__(self, rotations: Tensor) -> tuple[Tensor, Tensor]:
+        """The value and the moments, as in an `Objective`."""
+        entropies, y, slopes = self.terms(rotations)
+        return entropies.mean(1), slopes @ y.mT / self.h.numel()
+
+    def contrast(self, rotation: Tensor, pairs: Tensor) -> Tensor:
+        """How many nats each (i, j) of `pairs` loses when turned by 45°."""
+        first, second = rotation[pairs.T]
+        planes = torch.stack([first, second, (first + second) / 2**0.5, (first - second) / 2**0.5], 1)
+        return torch.cat([self.terms(part)[0] for part in planes.split(16)]) @ planes.new_tensor([-1, -1, 1, 1])
