@@ -91,7 +91,7 @@ def _draw_sweep(axes: Axes, sweep: Sweep) -> None:
 def _draw_readings(bars: Axes, curves: Axes, shown: Readings, latent: int) -> None:
     strongest = shown.strongest(latent, len(_COLOURS))
     bars.barh(range(len(strongest)), shown.after[latent, strongest], color=_COLOURS, height=0.7)
-    bars.set_yticks(range(len(strongest)), [_short(shown.columns[j], 28) for j in strongest], parse_math=False)
+    bars.set_yticks(range(len(strongest)), [_short(shown.columns[j]) for j in strongest], parse_math=False)
     bars.set(ylim=(len(_COLOURS) - 0.5, -0.5), xlim=(0, 1.05 * shown.after.max() or 1))
     bars.set_xlabel("footprint: change of the column, in its standard deviations", size=8)
 
@@ -107,7 +107,8 @@ def _draw_readings(bars: Axes, curves: Axes, shown: Readings, latent: int) -> No
 
 def draw_dependencies(shown: Readings | Pictures) -> Figure:
     after, before = (footprints.reshape(len(footprints), -1) for footprints in (shown.after, shown.before))
-    moving = np.flatnonzero(after.max(0) > 0)
+    # Most of a real frame is background, which noise keeps from being exactly constant.
+    moving = np.flatnonzero(after.max(0) >= (0.05 * after.max() if isinstance(shown, Pictures) else 0))
     order = moving[np.lexsort((-after[:, moving].max(0), after[:, moving].argmax(0)))]
     named = isinstance(shown, Readings) and len(order) <= _MOST_NAMED
     figure = Plot(figsize=(_WIDTH, np.clip(1.8 + 0.25 * len(after), 3, 7) + named), layout="constrained")
@@ -123,13 +124,13 @@ def draw_dependencies(shown: Readings | Pictures) -> Figure:
         axes.yaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
         axes.tick_params(labelsize=8, length=0)
     if isinstance(shown, Readings) and named:
-        names = [_short(shown.columns[j], 18) for j in order]
+        names = [_short(shown.columns[j]) for j in order]
         panels[1].set_xticks(
             range(len(order)), names, parse_math=False, rotation=45, ha="right", rotation_mode="anchor"
         )
     else:
         panels[1].set_xticks([])
-    parts = "columns" if isinstance(shown, Readings) else "cells of the image"
+    parts = "columns" if isinstance(shown, Readings) else "cells of the image that move"
     panels[1].set_xlabel(f"{parts}, grouped by the latent that moves them most", size=9)
     figure.colorbar(image, ax=panels, pad=0.015, aspect=30).ax.tick_params(labelsize=8)
     return figure
@@ -161,7 +162,7 @@ def _tidy(*panels: Axes) -> None:
         axes.tick_params(labelsize=8, color=_GREY)
 
 
-def _short(name: str, most: int) -> str:
+def _short(name: str, most: int = 28) -> str:
     """A name on one line, without the control characters that SVG forbids. Names often differ only at one end."""
     name = "".join(letter if letter.isprintable() else " " for letter in name)
     return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
