@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from dsreg.errors import UnresolvedWarning
 from dsreg.files import Source
 
 
@@ -28,6 +29,7 @@ def explained(inputs: Mapping[str, Source]) -> Iterator[list[str]]:
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
+            warnings.simplefilter("ignore", UnresolvedWarning)  # `fit` says it without the names of Python attributes
             yield notes
     except ValueError as error:
         files = [" ".join([f"{role} is {s.name}", *(f"({note})" for note in s.notes)]) for role, s in inputs.items()]

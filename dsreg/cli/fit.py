@@ -10,6 +10,7 @@ from dsreg.arrays import Array
 from dsreg.cli.common import check_writable, explained, warn
 from dsreg.estimator import DSReg
 from dsreg.files import Source, read
+from dsreg.files.source import listing
 from dsreg.report import render_report
 from dsreg.report.wording import verdict
 from dsreg.storage import atomic
@@ -49,6 +50,9 @@ def fit(options: Namespace) -> None:
         model.set_params(verbose=False).save(model_file)
         np.save(latents_file, latents)
         report_file.write_text(page, encoding="utf-8", errors="replace")
+    for group, reason in zip(model.unresolved_ or [], model.unresolved_reasons_ or [], strict=True):
+        which = f"latent {group[0]} is" if len(group) == 1 else f"latents {listing([str(i) for i in group])} are"
+        notes.append(f"{which} unresolved ({reason}); the report says what to try")
     warn(notes)
     if not options.quiet:
         print(f"Fitted {latents.shape[1]} latents to {len(latents):,} rows. {verdict(model)}")

@@ -19,7 +19,7 @@ ADVICE = {
         [
             "Check that each row of the embedding belongs to the same row of the observations.",
             "If the embedding is wider than the number of factors, keep fewer (--n-components).",
-            "If the factors are small details of an image, use a finer grid (--pool 32).",
+            "With only a few hundred rows, or rows that hardly differ, record more.",
         ],
     ),
     "same footprint": Advice(
@@ -27,8 +27,8 @@ ADVICE = {
         "of them.",
         [
             "Give the embedding one step later (--successors), which separates fast factors from slow ones.",
-            "Add a sensor or a view that only one of the factors moves, or use a finer grid (--pool 32).",
-            "Or use them only together, as one subspace.",
+            "Add a sensor or a view that only one of the factors moves.",
+            "Use them only together, as one subspace.",
         ],
     ),
     "unstable": Advice(
