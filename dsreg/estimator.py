@@ -24,10 +24,11 @@ from dsreg.evaluation import MODES
 from dsreg.footprints import order_and_signs
 from dsreg.neighbours import N_ANCHORS, RIDGE, default_neighbours, distinct_rows
 from dsreg.observations import Observations, pooled_shape, read_observations
-from dsreg.paper import dependency_subspace, fit_paper, paper_jacobians
+from dsreg.paper import fit_paper, paper_jacobians
 from dsreg.persistence import read_model, write_model
 from dsreg.problem import Answer, Problem
 from dsreg.solvers.lbfgs import MAX_ITER
+from dsreg.subspace import dependency_subspace, steadier
 from dsreg.whitening import Whitening, fit_whitening, project
 
 _COUNT = Interval(Integral, 1, None, closed="left")
@@ -128,10 +129,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         n_dropped = embedding.shape[1] - len(whitening.matrix)
         if self.n_components and self.n_components < len(whitening.matrix):
             whitening, problem = self._cut(whitening, problem, self.n_components)
-        if self.method == "paper":
-            answer = fit_paper(problem, self.solver, self.evaluation)
-        else:
-            answer = fit_auto(problem)
+        answer = fit_paper(problem, self.solver, self.evaluation) if self.method == "paper" else fit_auto(problem)
         validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
         self.n_dropped_ = n_dropped
         self._keep(answer, whitening, observations)
@@ -174,7 +172,8 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return whitening, observations, problem
 
     def _cut(self, whitening: Whitening, problem: Problem, n_components: int) -> tuple[Whitening, Problem]:
-        basis = dependency_subspace(paper_jacobians(problem, self.evaluation), n_components)
+        source = paper_jacobians(problem if self.method == "paper" else steadier(problem), self.evaluation)
+        basis = dependency_subspace(source, n_components)
         h_next = None if problem.h_next is None else problem.h_next @ basis.T.float()
         return (
             replace(whitening, matrix=basis @ whitening.matrix, inverse=whitening.inverse @ basis.T),

@@ -2,9 +2,6 @@
 
 from itertools import islice
 
-import torch
-from torch import Tensor
-
 from dsreg.evaluation import Evaluation, Materialised, evaluation_of
 from dsreg.footprints import summarise
 from dsreg.neighbours import find_neighbourhoods
@@ -22,12 +19,6 @@ def paper_jacobians(problem: Problem, mode: str) -> Evaluation:
         problem.h, problem.x * problem.units, problem.generator, problem.n_anchors, problem.n_neighbors, problem.ridge
     )
     return evaluation_of(found, mode)
-
-
-def dependency_subspace(source: Evaluation, n_components: int) -> Tensor:
-    """The top right-singular directions of the stacked Jacobians, (n_components, d): the part of h that moves x."""
-    gram = sum(block.flatten(0, 1).T @ block.flatten(0, 1) for block in source.blocks())
-    return torch.linalg.eigh(torch.as_tensor(gram).double()).eigenvectors[:, -n_components:].T
 
 
 def fit_paper(problem: Problem, solver: str, mode: str) -> Answer:

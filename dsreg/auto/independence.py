@@ -16,7 +16,8 @@ class Entropy:
 
     def __init__(self, h: Tensor) -> None:
         self.h = h
-        self.chance = 0.002 + 10 / len(h)  # nats: more than turning a Gaussian sample can gain for one latent
+        # In nats: more than turning a Gaussian sample can gain for one latent.
+        self.chance = 0.002 + max(10, 2 * h.shape[1]) / len(h)
         grid = torch.linspace(-_REACH, _REACH, _BINS).to(h)
         self.spacing = 2 * _REACH / (_BINS - 1)
         self.kernel = (-0.5 * ((grid[:, None] - grid) / BANDWIDTH) ** 2).softmax(1)

@@ -15,9 +15,9 @@ _SURE = 5.0  # standard errors
 def probe_pairs(h: Tensor, generator: torch.Generator) -> Tensor:
     """(2, m): rows of the first half, and for each the nearest row of the second. Empty if h is too wide."""
     first, second = h.tensor_split(2)
-    rows = torch.randperm(len(first), generator=generator)[:N_PROBES].to(h.device)
     if h.shape[1] > MAX_LOCAL_WIDTH:
-        return rows.new_empty(2, 0)
+        return h.new_empty(2, 0, dtype=torch.long)
+    rows = torch.randperm(len(first), generator=generator)[:N_PROBES].to(h.device)
     return torch.stack([rows, len(first) + nearest(second, first[rows], 1)[:, 0]])
 
 

@@ -6,10 +6,13 @@ E[φ ∇x] = E[φ g′] u + E[φ e h], where e is the model's residual. With φ 
 a factor of G_r, so memory grows as p·d, and the work is a few matrix products of the size of the data.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
-from dsreg.arrays import spans
+from dsreg.arrays import BLOCK_ELEMENTS, spans
+from dsreg.neighbours import gather
 
 _COLUMNS = 128  # of x, for each matrix product
 _CACHE_ELEMENTS = 2**17
@@ -29,6 +32,23 @@ def _take_curve(residual: Tensor, y: Tensor) -> Tensor:
     return size
 
 
+def _test(tested: Tensor, latents: Tensor, candidates: Tensor) -> Tensor:
+    """Given the linear residuals in tested[:, 0], leave e there and each φ·e after it. Returns each ‖g′‖."""
+    step = max(1, _CACHE_ELEMENTS // tested.shape[2])
+    sizes = []
+    for part, chosen in zip(tested.split(step), candidates.split(step), strict=True):
+        part[:, 1:] = gather(latents, chosen)
+        sizes.append(torch.stack([_take_curve(part[:, 0], y) for y in part[:, 1:].unbind(1)], 1))
+        part[:, 1:] *= part[:, :1]
+    return torch.cat(sizes)
+
+
+class Factors(NamedTuple):
+    halves: Tensor  # (2, p, 1 + c, d)
+    weights: Tensor  # (p, 1 + c): give each row of a factor no more noise than its first
+    residuals: Tensor  # (probe rows, p): e
+
+
 class Moments:
     """Of centred h (n, d) and x (n, p), for the first half of the rows and for the second."""
 
@@ -39,39 +59,23 @@ class Moments:
         self.precision = torch.linalg.inv(self.covariance)
         self.slopes = x.T @ h @ self.precision / len(h)  # (p, d)
 
-    def factors(self, rotation: Tensor, candidates: Tensor, probe_rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Each half's factors, (2, p, 1 + c, d), for (p, c) candidate latents.
-
-        Also the (p, 1 + c) weights that give each row of a factor the noise of its first, and e at `probe_rows`.
-        """
-        (n, d), (p, c) = self.h.shape, candidates.shape
-        spread = (rotation @ self.covariance * rotation).sum(1).sqrt()
-        axes = rotation / spread[:, None]
-        latents = axes @ self.h.T
-        moments, sizes = self.h.new_empty(2, p, 1 + c, d), self.h.new_empty(p, c)
-        noise = self.h.new_empty(p, 1 + c)
-        probed = self.h.new_empty(len(probe_rows), p)
-        buffer = self.h.new_empty(min(p, _COLUMNS), 1 + c, n)  # e, then each φ·e
-        for start in range(0, p, _COLUMNS):
-            columns = slice(start, min(start + _COLUMNS, p))
-            tested = buffer[: columns.stop - start]
-            for rows in spans(n, 16 * _COLUMNS):
-                tested[:, 0, rows] = torch.addmm(
-                    self.x[rows, columns], self.h[rows], self.slopes[columns].T, alpha=-1
-                ).T
-            step = max(1, _CACHE_ELEMENTS // n)
-            for part, chosen, size in zip(
-                tested.split(step), candidates[columns].split(step), sizes[columns].split(step), strict=True
-            ):
-                for k in range(c):
-                    part[:, 1 + k] = latents.index_select(0, chosen[:, k])
-                    size[:, k] = _take_curve(part[:, 0], part[:, 1 + k])
-                part[:, 1:] *= part[:, :1]
+    def factors(self, rotation: Tensor, candidates: Tensor, probe_rows: Tensor, stride: int = 1) -> Factors:
+        """From every `stride`-th row, with curves in each column's (p, c) candidate latents."""
+        h, x = self.h[::stride], self.x[::stride]
+        (n, d), (p, c) = h.shape, candidates.shape
+        axes = rotation / (rotation @ self.covariance * rotation).sum(1, keepdim=True).sqrt()
+        latents = axes @ h.T
+        moments, sizes, noise = h.new_empty(2, p, 1 + c, d), h.new_empty(p, c), h.new_empty(p, 1 + c)
+        residuals = h.new_empty(len(probe_rows), p)
+        buffer = h.new_empty(min(p, _COLUMNS), 1 + c, n)  # e, then each φ·e
+        for columns in spans(p, BLOCK_ELEMENTS // _COLUMNS):
+            tested = buffer[: columns.stop - columns.start]
+            for rows in spans(n, 8 * _COLUMNS):
+                tested[:, 0, rows] = torch.addmm(x[rows, columns], h[rows], self.slopes[columns].T, alpha=-1).T
+            sizes[columns] = _test(tested, latents, candidates[columns])
             noise[columns] = torch.linalg.vector_norm(tested, dim=2).clamp(min=1e-12)
-            probed[:, columns] = tested[:, 0, probe_rows].T
-            for out, half, h in zip(
-                moments, tested.flatten(0, 1).tensor_split(2, 1), self.h.tensor_split(2), strict=True
-            ):
-                out[columns] = (half @ h).view(-1, 1 + c, d) / len(h)
+            residuals[:, columns] = tested[:, 0, probe_rows].T
+            for half, (left, right) in enumerate(zip(tested.tensor_split(2, 2), h.tensor_split(2), strict=True)):
+                moments[half, columns] = (left.flatten(0, 1) @ right).view(-1, 1 + c, d) / len(right)
         model = torch.cat([self.slopes[:, None], sizes[..., None] * axes[candidates]], 1)
-        return (moments @ self.precision).add_(model), (noise[:, :1] / noise).clamp(max=1), probed
+        return Factors((moments @ self.precision).add_(model), (noise[:, :1] / noise).clamp(max=1), residuals)

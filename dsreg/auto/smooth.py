@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from dsreg.auto import cubic
+from dsreg.auto.judge import MAX_LOCAL_WIDTH
 from dsreg.auto.moments import Moments
 from dsreg.criteria import Huber, gram_factors
 from dsreg.orthogonal import haar, starting_points
@@ -16,7 +17,8 @@ from dsreg.solvers.log_count import FLOORS, minimise_log_count, unit_rows
 N_ANCHORS = 256
 N_STARTS = 8
 # Up to this width the moments get more candidates and rounds, and each half is fitted from scratch.
-THOROUGH_WIDTH = 64
+THOROUGH_WIDTH = MAX_LOCAL_WIDTH
+_WIDE_FLOOR = 0.1  # of the mean diagonal, which among many latents is already a small share of a row
 _TOLERANCE = 3e-4
 _SETTLED = 0.9995  # mean cosine between the latents of two rounds
 
@@ -67,23 +69,25 @@ def _by_cubic(problem: Problem, probe_rows: Tensor) -> SmoothFit:
 
 def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> SmoothFit:
     """Sparsify the linear map; then, in rounds, fit curves in the latents so found and sparsify again."""
-    d, max_iter = problem.h.shape[1], problem.max_iter
-    n_candidates, n_rounds = (min(d, 4), 8) if d <= THOROUGH_WIDTH else (2, 2)
+    (n, d), max_iter = problem.h.shape, problem.max_iter
+    thorough = d <= THOROUGH_WIDTH
+    # (candidates, stride) of each round. A first round only has to find each column's parents, which few rows do.
+    rounds = [(min(d, 4), 1)] * 8 if thorough else [(3, max(1, n // (12 * d))), (2, 1)]
     moments = Moments(problem.h, problem.x)
     factors = moments.slopes[:, None]
     found = lbfgs(Huber(unit_rows(factors)[:, 0], 1.0), starts, _TOLERANCE, max_iter)
     n_iter = found.n_iter
-    for round_ in range(n_rounds):
+    for n_candidates, stride in rounds:
         previous = found.rotations[found.values.argmin(), None]
         candidates = (factors @ previous[0].T).square().sum(1).topk(n_candidates).indices
-        jacobians, weights, residuals = moments.factors(previous[0], candidates, probe_rows)
+        jacobians, weights, residuals = moments.factors(previous[0], candidates, probe_rows, stride)
         weighted = jacobians * weights[..., None]
-        factors, floors = weighted.mean(0), _floors(weighted)
-        found = minimise_log_count(factors, previous, max_iter, floors[-1:] if round_ else floors, _TOLERANCE)
+        factors, floors = weighted.mean(0), _floors(weighted)[-3:] if thorough else (_WIDE_FLOOR,)
+        found = minimise_log_count(factors, previous, max_iter, floors, _TOLERANCE, 3 if thorough else 1)
         n_iter += found.n_iter
-        if (found.rotations * previous).sum() / d > _SETTLED:
+        if thorough and (found.rotations * previous).sum() / d > _SETTLED:
             break
-    again = [minimise_log_count(half, found.rotations, max_iter, floors[-1:], _TOLERANCE) for half in weighted]
+    again = [minimise_log_count(half, found.rotations, max_iter, floors[-1:], _TOLERANCE, 0) for half in weighted]
     return SmoothFit(
         "log count on moment Jacobians",
         found._replace(n_iter=n_iter),

@@ -31,10 +31,12 @@ class Strengths:
         first, second = jacobians @ rotation.T
         self.signal = (first * second).sum(1).T.contiguous()
         noise = (first - second).square().sum(1).T / 2
-        # The rotation was fitted to these data, and lines up more of their noise the fewer rows there are for each latent.
+        # The rotation was fitted to these data, and lines up more noise the fewer rows there are for each latent.
         by_chance = min(0.8, max(MIN_AGREEMENT, (2 * d / (p * q)) ** 0.5))
         self.live = self.signal.sum(1) > by_chance * (self.signal + noise).sum(1)
         self.live &= self.signal.sum() > MIN_AGREEMENT / 2 * (self.signal + noise).sum()
+        # One coordinate is enough if the effect there is more than all of its noise, lined up, could give.
+        self.live |= (self.signal > max(d, 5 * ACTIVE) * noise.maximum(noise.mean(0))).any(1)
         self.sure = self.signal > (ACTIVE * noise.maximum(noise.mean(0))).maximum(SILENT * self.signal.amax(0))
 
     def separate(self, pairs: Tensor) -> Tensor:
@@ -66,7 +68,7 @@ def _components(links: Tensor, d: int) -> list[list[int]]:
 
 
 def assess(rotation: Tensor, half_rotations: Tensor, jacobians: Sequence[Tensor], entropy: Entropy | None) -> Trust:
-    """Any of the `jacobians` may show a signal or a difference of footprints. Give `entropy` if it shaped the rotation."""
+    """Any of the `jacobians` may show a signal or separate a pair. Give `entropy` if it shaped the rotation."""
     strengths = [Strengths(halves, rotation) for halves in jacobians]
     live = torch.stack([each.live for each in strengths]).any(0)
     stability, partners = _stability(rotation, half_rotations)

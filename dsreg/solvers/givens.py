@@ -8,6 +8,7 @@ from dsreg.arrays import spans
 N_ANGLES = 24
 N_PARTNERS = 4
 ALL_PAIRS_BELOW = 24
+MAX_SWEEPS = 8
 MIN_GAIN = 0.3  # less is left to L-BFGS
 N_ROWS = 64  # a pair is judged on the observed coordinates that it moves most
 
@@ -38,12 +39,9 @@ def turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tensor
     return turned, len(chosen)
 
 
-def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tensor, int]:
-    """One round on Σ log(floor + R_j G_r R_jᵀ), for (p, q, d) factors of G: the rotation, and how many pairs turned."""
-    p, q, d = factors.shape
-    y = (rotation @ factors.flatten(0, 1).T).view(d, p, q)
-    squares = torch.linalg.vector_norm(y, dim=2).square_()
-    pairs = overlapping_pairs(squares.sqrt())
+def _best_turns(y: Tensor, squares: Tensor, pairs: Tensor, floor: float) -> tuple[Tensor, Tensor]:
+    """Each pair's best angle and its gain, from the (d, p, q) rotated factors and their (d, p) squared norms."""
+    d, p, _ = y.shape
     grid = torch.arange(N_ANGLES).to(y) * (torch.pi / 2 / N_ANGLES)
     n_rows = min(p, max(N_ROWS, 8 * p // d))
     angles, gains = [], []
@@ -63,4 +61,22 @@ def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tens
         least, best = costs.min(1)
         angles.append(tried.gather(1, best[:, None])[:, 0])
         gains.append(costs[:, 0] - least - MIN_GAIN)
-    return turn_disjoint(rotation, pairs, torch.cat(angles), torch.cat(gains))
+    return torch.cat(angles), torch.cat(gains)
+
+
+def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tensor, int]:
+    """Turn pairs while that lowers Σ log(floor + R_j G_r R_jᵀ), for (p, q, d) factors of G. Also counts the turns."""
+    p, q, d = factors.shape
+    # Each latent's direction and its rotated factors stand in one row, so that a turn moves both.
+    state = torch.cat([rotation, rotation @ factors.flatten(0, 1).T], 1)
+    moved, n_turns = torch.ones(d, dtype=torch.bool, device=state.device), 0
+    for _ in range(MAX_SWEEPS if d > 1 else 0):
+        y = state[:, d:].view(d, p, q)
+        squares = torch.linalg.vector_norm(y, dim=2).square_()
+        pairs = overlapping_pairs(squares.sqrt())
+        pairs = pairs[moved[pairs].any(1)]
+        turned, count = turn_disjoint(state, pairs, *_best_turns(y, squares, pairs, floor))
+        if not count:
+            break
+        state, moved, n_turns = turned, (turned[:, :d] != state[:, :d]).any(1), n_turns + count
+    return state[:, :d].contiguous(), n_turns

@@ -22,7 +22,12 @@ def unit_rows(factors: Tensor) -> Tensor:
 
 
 def minimise_log_count(
-    factors: Tensor, starts: Tensor, max_iter: int, floors: Sequence[float] = FLOORS, tolerance: float = TOLERANCE
+    factors: Tensor,
+    starts: Tensor,
+    max_iter: int,
+    floors: Sequence[float] = FLOORS,
+    tolerance: float = TOLERANCE,
+    max_rounds: int = MAX_ROUNDS,
 ) -> Descent:
     """The best rotation from (s, d, d) starts for (p, q, d) factors, as ε falls through `floors`.
 
@@ -31,12 +36,14 @@ def minimise_log_count(
     factors, rotations, n_iter = unit_rows(factors), starts, 0
     for floor in floors:
         penalty = logarithm(floor)
-        for _ in range(MAX_ROUNDS):
+        for round_ in range(max_rounds + 1):
             found = lbfgs(Grouped(factors, penalty), rotations, tolerance, max_iter)
-            n_iter += found.n_iter
-            searched = [givens_search(factors, rotation, floor) for rotation in found.rotations]
-            rotations = torch.stack([rotation for rotation, _ in searched])
-            if not any(n_turned for _, n_turned in searched):
+            rotations, n_iter = found.rotations, n_iter + found.n_iter
+            if round_ == max_rounds:
                 break
+            turned, counts = zip(*(givens_search(factors, rotation, floor) for rotation in rotations), strict=True)
+            if not any(counts):
+                break
+            rotations = torch.stack(turned)
     best = found.values.argmin()
     return Descent(rotations[best, None], found.values[best, None], n_iter, found.shortfall)
