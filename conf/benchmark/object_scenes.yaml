@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - override /encoder: scenes_lejepa
+  - override /encoder: object_scenes_lejepa
   - override /methods: [lejepa, pca, varimax, fastica, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
   - override /probes: [recovery, few_shot, editing, control, rollout, surprise]
 

@@ -1,0 +1,10 @@
+# With the recipe of the visual factors, half of the seeds lose one lane.
+defaults:
+  - visual_factors_lejepa
+  - _self_
+
+objective:
+  weight: 0.015
+recipe:
+  steps: ${budget:900,10}
+  lr: 0.02
