@@ -5,12 +5,13 @@ from torch import Tensor
 
 from dsreg.criteria import Huber
 from dsreg.evaluation import Evaluation
+from dsreg.solvers.l1_turns import turn_pairs
 from dsreg.solvers.lbfgs import Descent, lbfgs
 
 N_STARTS = 6
 
 # (width, tolerance) of each stage, relative to the typical entry of the rows.
-SEARCH = (0.5, 3e-4)
+SEARCH = (0.25, 3e-4)
 POLISH = ((0.1, 3e-5), (0.02, 1e-5))
 
 
@@ -31,15 +32,18 @@ def thin(rows: Tensor, n_rows: int, generator: torch.Generator) -> Tensor:
     return rows.index_select(0, drawn) * (rows.shape[1] ** 0.5 / norms[drawn, None])
 
 
-def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
-    """The one best rotation from (s, d, d) starts."""
-    d = source.shape[2]
-    n_search = max(1024, 48 * d)
+def minimise_l1(
+    source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int, turns: int = 0
+) -> Descent:
+    """The one best rotation from (s, d, d) starts, with up to `turns` rounds of Givens search before the polish."""
+    m, p, d = source.shape
+    n_search = min(m * p, max(2048, 48 * d))
     pool = source.pool(4 * n_search, generator)
     typical = torch.linalg.vector_norm(pool, dim=1).mean().item() / d**0.5
-    found = lbfgs(Huber(thin(pool, n_search, generator), SEARCH[0]), starts, SEARCH[1], max_iter)
+    rows = thin(pool, n_search, generator)
+    found = lbfgs(Huber(rows, SEARCH[0]), starts, SEARCH[1], max_iter)
     n_iter = found.n_iter
-    best = found.rotations[found.values.argmin(), None]
+    best = turn_pairs(rows, found.rotations[found.values.argmin()], turns)[None]
     for width, tolerance in POLISH:
         found = lbfgs(source.objective(width * typical, generator), best, tolerance * typical, max_iter)
         best, n_iter = found.rotations, n_iter + found.n_iter

@@ -1,0 +1,31 @@
+"""Givens grid search on ℓ1, whose descent can end with single pairs of latents turned."""
+
+import torch
+from torch import Tensor
+
+from dsreg.arrays import spans
+from dsreg.solvers.givens import N_ANGLES, N_PARTNERS, overlapping_pairs, turn_disjoint
+
+N_TURNS = 4  # rounds
+
+
+def turn_pairs(rows: Tensor, rotation: Tensor, n_rounds: int) -> Tensor:
+    """The rotation after up to `n_rounds` rounds of lowering Σ|rows Rᵀ| pair by pair, for (n, d) rows."""
+    n, d = rows.shape
+    n_rows = min(n, 8 * n // d)  # a pair is judged on the rows that it moves most
+    angles = torch.arange(2 * N_ANGLES).to(rows) * (torch.pi / 2 / N_ANGLES)
+    directions = torch.stack([angles.cos(), angles.sin()])
+    for _ in range(n_rounds if d > 1 else 0):
+        y = rotation @ rows.T
+        pairs, costs = overlapping_pairs(y.abs(), N_PARTNERS), []
+        for span in spans(len(pairs), 2 * (n + n_rows * N_ANGLES)):
+            both = y[pairs[span]].mT
+            strongest = both.square().sum(2, keepdim=True).topk(n_rows, 1, sorted=False).indices
+            costs.append((both.take_along_dim(strongest, 1) @ directions).abs_().sum(1).unflatten(1, (2, -1)).sum(1))
+        by_angle = torch.cat(costs)
+        least, best = by_angle.min(1)
+        far = (best > 1) & (best < N_ANGLES - 1)  # a turn by one step of the grid is left to L-BFGS
+        rotation, n_turned = turn_disjoint(rotation, pairs, angles[best], (by_angle[:, 0] - least) * far)
+        if not n_turned:
+            break
+    return rotation
