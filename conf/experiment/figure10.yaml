@@ -1,0 +1,9 @@
+# @package _global_
+defaults:
+  - override /methods: [lejepa, dsreg_paper, dsreg_auto, oracle]
+  - override /probes: [recovery, few_shot, editing, raw_x]
+
+experiment:
+  report: dsreg.experiments.reports.learned.figure10
+  sweeps:
+    - {benchmark: triangular, seed: range(10)}

@@ -1,0 +1,12 @@
+# @package _global_
+defaults:
+  - override /methods: [lejepa, random, pca, varimax, fastica, exact_l1, exact_l1_count, dsreg_paper, dsreg_auto, oracle]
+  - override /probes: [recovery, conditions, sparsity]
+
+dsreg:
+  whiten: false
+
+experiment:
+  report: dsreg.experiments.reports.regimes.table5
+  sweeps:
+    - {benchmark: "diverse,chain", benchmark.n_latents: 8, seed: range(10)}

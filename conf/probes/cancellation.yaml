@@ -1,0 +1,2 @@
+cancellation:
+  _target_: dsreg.experiments.probes.structure.Cancellation

@@ -1,0 +1,2 @@
+pair_span:
+  _target_: dsreg.experiments.probes.structure.PairSpan

@@ -1,0 +1,2 @@
+raw_x:
+  _target_: dsreg.experiments.probes.encoder_controls.RawObservations

@@ -1,0 +1,2 @@
+sparsity:
+  _target_: dsreg.experiments.probes.structure.Sparsity
