@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import replace
-from math import prod
 from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import torch
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor
@@ -22,14 +21,15 @@ from dsreg.auto.fit import fit_auto
 from dsreg.errors import UnresolvedWarning
 from dsreg.evaluation import MODES
 from dsreg.footprints import order_and_signs
-from dsreg.neighbours import N_ANCHORS, RIDGE, default_neighbours, distinct_rows
-from dsreg.observations import Observations, pooled_shape, read_observations
+from dsreg.neighbours import RIDGE
+from dsreg.observations import Observations
 from dsreg.paper import fit_paper, paper_jacobians
 from dsreg.persistence import read_model, write_model
+from dsreg.preparation import prepare
 from dsreg.problem import Answer, Problem
 from dsreg.solvers.lbfgs import MAX_ITER
 from dsreg.subspace import dependency_subspace, steadier
-from dsreg.whitening import Whitening, fit_whitening, project
+from dsreg.whitening import Whitening, project
 
 _COUNT = Interval(Integral, 1, None, closed="left")
 
@@ -125,7 +125,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             raise ValueError("solver and evaluation are settings of method='paper'; choose it, or leave them unset")
         embedding = as_array(h, "h")
         successors = None if h_next is None else as_array(h_next, "h_next")
-        whitening, observations, problem = self._prepare(embedding, as_array(x, "x"), successors)
+        whitening, observations, problem = prepare(self, embedding, as_array(x, "x"), successors)
         n_dropped = embedding.shape[1] - len(whitening.matrix)
         if self.n_components and self.n_components < len(whitening.matrix):
             whitening, problem = self._cut(whitening, problem, self.n_components)
@@ -135,41 +135,6 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self._keep(answer, whitening, observations)
         self._warn()
         return self
-
-    def _prepare(self, h: Array, x: Array, h_next: Array | None) -> tuple[Whitening, Observations, Problem]:
-        limits.check_shapes(h, x, h_next)
-        n, d = h.shape
-        k = self.n_neighbors or default_neighbours(d)
-        needed = k + 1 if self.method == "paper" else 2 * (k + 1)  # the diagnostics fit each half
-        limits.check_rows(n, d, k, needed)
-        if self.method == "paper":
-            limits.check_factors(min(n, self.n_anchors or N_ANCHORS), k, d)
-        n_held = limits.rows_to_hold(n, d, prod(pooled_shape(x, self.pool)), needed)
-        device = limits.usable_device(self.device or (h.device if isinstance(h, Tensor) else "cpu"))
-        generator = torch.Generator().manual_seed(int(check_random_state(self.random_state).randint(2**31 - 1)))
-
-        whitening = fit_whitening(h, self.whiten, device)
-        if (self.n_components or 0) > len(whitening.matrix):
-            raise ValueError(f"n_components={self.n_components}, but h varies in {len(whitening.matrix)} directions")
-        keep = distinct_rows(h, device)
-        limits.check_rows(int(keep.sum()), d, k, needed, "distinct rows")
-        if keep.sum() > n_held:
-            distinct = keep.nonzero()[:, 0]
-            keep[distinct[torch.randperm(len(distinct), generator=generator)[n_held:]]] = False
-        observations = read_observations(x, keep, self.pool, self.verbose)
-        problem = Problem(
-            h=whitening.normalised(h, "h", keep),
-            x=observations.values,
-            units=(observations.scale / observations.scale.square().mean().sqrt()).float(),
-            h_next=None if h_next is None else whitening.normalised(h_next, "h_next", keep),
-            generator=generator,
-            n_neighbors=self.n_neighbors,
-            n_anchors=self.n_anchors,
-            n_starts=self.n_starts,
-            ridge=self.ridge,
-            max_iter=self.max_iter,
-        )
-        return whitening, observations, problem
 
     def _cut(self, whitening: Whitening, problem: Problem, n_components: int) -> tuple[Whitening, Problem]:
         source = paper_jacobians(problem if self.method == "paper" else steadier(problem), self.evaluation)

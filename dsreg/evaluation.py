@@ -51,6 +51,8 @@ class Materialised(Evaluation):
 class Factored(Evaluation):
     """Holds m·k·d numbers and forms ΔXᵀ(P Rᵀ) in blocks. Exact."""
 
+    ANCHORS_PER_DRAW = 64
+
     def __init__(self, neighbourhoods: Neighbourhoods) -> None:
         self.neighbourhoods, self.shape = neighbourhoods, neighbourhoods.shape
 
@@ -68,7 +70,7 @@ class Factored(Evaluation):
         return terms
 
     def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
-        return self.neighbourhoods.sample(n_rows, generator, n_groups=self.shape[0])
+        return self.neighbourhoods.sample(n_rows, generator, n_groups=self.ANCHORS_PER_DRAW)
 
     def blocks(self) -> Iterator[Tensor]:
         return (differences.mT @ factors for differences, factors in self.neighbourhoods.blocks())
@@ -77,10 +79,10 @@ class Factored(Evaluation):
 class Sampled(Factored):
     """Each objective is an unbiased estimate from a fresh draw of rows, at a cost free of n and p."""
 
-    ROWS_PER_LATENT = 128
+    ROWS_PER_LATENT = 64
 
     def objective(self, width: float, generator: torch.Generator) -> Objective:
-        return Huber(self.pool(self.ROWS_PER_LATENT * max(self.shape[2], 64), generator), width)
+        return Huber(self.pool(self.ROWS_PER_LATENT * max(self.shape[2], 128), generator), width)
 
 
 MODES = ("materialised", "factored", "sampled")

@@ -82,7 +82,7 @@ class Neighbourhoods:
             filled += len(factors)
         return out
 
-    def sample(self, n_rows: int, generator: torch.Generator, n_groups: int = 16) -> Tensor:
+    def sample(self, n_rows: int, generator: torch.Generator, n_groups: int) -> Tensor:
         """About `n_rows` stacked Jacobian rows, each uniform over (anchor, column), at a cost free of n, m, p."""
         m, p, _ = self.shape
         n_groups = min(n_groups, m)

@@ -22,7 +22,7 @@ class Problem:
     max_iter: int
 
     def halves(self) -> list["Problem"]:
-        """The first rows and the last, so that neighbours in time do not stand on both sides."""
+        """The first half of the rows and the second, which `prepare` has dealt in blocks."""
         parts = zip(self.h.tensor_split(2), self.x.tensor_split(2), strict=True)
         return [replace(self, h=h, x=x, h_next=None) for h, x in parts]
 

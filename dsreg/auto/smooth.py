@@ -18,7 +18,6 @@ N_ANCHORS = 256
 N_STARTS = 8
 # Up to this width the moments get more candidates and rounds, and each half is fitted from scratch.
 THOROUGH_WIDTH = MAX_LOCAL_WIDTH
-_WIDE_FLOOR = 0.1  # of the mean diagonal, which among many latents is already a small share of a row
 _TOLERANCE = 3e-4
 _SETTLED = 0.9995  # mean cosine between the latents of two rounds
 
@@ -71,18 +70,19 @@ def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> SmoothF
     """Sparsify the linear map; then, in rounds, fit curves in the latents so found and sparsify again."""
     (n, d), max_iter = problem.h.shape, problem.max_iter
     thorough = d <= THOROUGH_WIDTH
-    # (candidates, stride) of each round. A first round only has to find each column's parents, which few rows do.
-    rounds = [(min(d, 4), 1)] * 8 if thorough else [(3, max(1, n // (12 * d))), (2, 1)]
+    # (candidates, stride, ε) of each round. A first round only has to find each column's parents, which few rows do.
+    # Among many latents ε is a fixed share of a row, whose strength is d; otherwise the noise sets it.
+    rounds = [(min(d, 4), 1, 0.0)] * 8 if thorough else [(3, max(1, n // (12 * d)), d / 300), (2, 1, d / 2000)]
     moments = Moments(problem.h, problem.x)
     factors = moments.slopes[:, None]
-    found = lbfgs(Huber(unit_rows(factors)[:, 0], 1.0), starts, _TOLERANCE, max_iter)
+    found = lbfgs(Huber(unit_rows(factors)[:, 0], 1.0 if thorough else 1.5), starts, _TOLERANCE, max_iter)
     n_iter = found.n_iter
-    for n_candidates, stride in rounds:
+    for n_candidates, stride, floor in rounds:
         previous = found.rotations[found.values.argmin(), None]
         candidates = (factors @ previous[0].T).square().sum(1).topk(n_candidates).indices
         jacobians, weights, residuals = moments.factors(previous[0], candidates, probe_rows, stride)
         weighted = jacobians * weights[..., None]
-        factors, floors = weighted.mean(0), _floors(weighted)[-3:] if thorough else (_WIDE_FLOOR,)
+        factors, floors = weighted.mean(0), (floor,) if floor else _floors(weighted)[-3:]
         found = minimise_log_count(factors, previous, max_iter, floors, _TOLERANCE, 3 if thorough else 1)
         n_iter += found.n_iter
         if thorough and (found.rotations * previous).sum() / d > _SETTLED:

@@ -36,7 +36,7 @@ class Strengths:
         self.live = self.signal.sum(1) > by_chance * (self.signal + noise).sum(1)
         self.live &= self.signal.sum() > MIN_AGREEMENT / 2 * (self.signal + noise).sum()
         # One coordinate is enough if the effect there is more than all of its noise, lined up, could give.
-        self.live |= (self.signal > max(d, 5 * ACTIVE) * noise.maximum(noise.mean(0))).any(1)
+        self.live |= (self.signal > max(d / q, 5 * ACTIVE) * noise.maximum(noise.mean(0))).any(1)
         self.sure = self.signal > (ACTIVE * noise.maximum(noise.mean(0))).maximum(SILENT * self.signal.amax(0))
 
     def separate(self, pairs: Tensor) -> Tensor:
@@ -72,7 +72,9 @@ def assess(rotation: Tensor, half_rotations: Tensor, jacobians: Sequence[Tensor]
     strengths = [Strengths(halves, rotation) for halves in jacobians]
     live = torch.stack([each.live for each in strengths]).any(0)
     stability, partners = _stability(rotation, half_rotations)
-    shaky = ((stability < MIN_STABILITY) & live).nonzero()[:, 0]
+    # With few columns the halves can agree by chance. The local proposal is only made once a signal is certain.
+    certain = entropy is not None or strengths[0].sure.any().item()
+    shaky = (((stability < MIN_STABILITY) | (not certain)) & live).nonzero()[:, 0]
     mixed = torch.stack([shaky, partners[shaky]], 1)
 
     alike = overlapping_pairs(strengths[0].signal.clamp(min=0).sqrt() * live[:, None])

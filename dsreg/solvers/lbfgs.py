@@ -60,11 +60,11 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
     value, gradient, curvature = evaluate(rotations)
     steps = changes = gradient.new_zeros(s, 0, d * d)
     length, gain = torch.ones_like(value), torch.ones_like(value)
-    direction = gradient / curvature
+    direction, on_plateau = gradient / curvature, True
     for n_iter in range(max_iter + 1):
         step = direction * -length.minimum(MAX_TURN / direction.abs().amax(2, keepdim=True))
         remaining = -0.25 * (step * gradient).sum(2).min().item()
-        if (remaining < tolerance and n_iter) or n_iter == max_iter:
+        if (remaining < tolerance and not on_plateau) or n_iter == max_iter:
             break
         turn = step.view(s, d, d)
         trial = cayley((turn - turn.mT) / 2, rotations)
@@ -81,6 +81,8 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
         gradient, curvature = torch.where(better, new_gradient, gradient), torch.where(better, new_curvature, curvature)
         length = torch.where(better, 1.0, length / 2)
         gain = torch.where(convex, agreement / (change * change / curvature).sum(2, keepdim=True), 2 * gain)
+        # Among many latents a random start is nearly flat. A gain without curvature says the slope is yet to come.
+        on_plateau = bool((better & (agreement < 0)).any())
         direction = _direction(gradient, gain / curvature, steps, changes)
     return Descent(rotations, value.view(s), n_iter, remaining / tolerance)
 

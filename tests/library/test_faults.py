@@ -139,6 +139,7 @@ def idle_at_first(noise):
         pytest.param(20_000, lambda z: z.round().clip(-2, 2), id="grid"),
         pytest.param(10_000, walk, id="time order"),
         pytest.param(4000, idle_at_first, id="idle at first"),
+        pytest.param(4000, lambda z: z[z[:, 0].argsort()], id="one factor rises throughout"),
     ],
 )
 def test_repeated_and_ordered_rows_are_recovered(n, arrange, method):

@@ -14,7 +14,7 @@ from dsreg.metrics import mcc
 
 AGREEMENT = 0.99
 
-pytestmark = pytest.mark.parametrize("method", ["auto"])
+pytestmark = pytest.mark.parametrize("method", ["auto", "paper"])
 few = settings(max_examples=8, derandomize=True, deadline=None, database=None)
 worlds = st.tuples(st.sampled_from([masks.diverse, masks.nested, masks.banded]), st.sampled_from([4, 8]))
 seeds = st.integers(0, 2**32 - 1)
