@@ -1,0 +1,11 @@
+report: dsreg.experiments.reports.shapes3d.figure15
+sweeps:
+  - {benchmark: shapes3d, seed: range(10)}
+  - encoder: shapes3d_beta_vae
+    methods: "[beta_vae]"
+    <<: &vae
+      benchmark: shapes3d
+      dsreg.whiten: false
+      probes: "[recovery,disentanglement,correlations,reconstruction]"
+      seed: range(10)
+  - {encoder: shapes3d_beta_tcvae, methods: "[beta_tcvae]", <<: *vae}

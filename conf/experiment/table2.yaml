@@ -1,0 +1,6 @@
+report: dsreg.experiments.reports.shapes3d.table2
+sweeps:
+  - benchmark: shapes3d
+    methods: "[lejepa,joint,joint_refit,dsreg_paper,dsreg_auto,dsreg_shuffled,fastica,oracle]"
+    probes: "[recovery]"
+    seed: range(10)

@@ -1,0 +1,2 @@
+cut_oracle:
+  _target_: dsreg.experiments.methods.cut_oracle.CutProcrustes

@@ -1,0 +1,3 @@
+joint_diagonalisation:
+  _target_: dsreg.experiments.methods.other_criteria.joint_diagonalisation
+  _partial_: true

@@ -1,0 +1,2 @@
+correlations:
+  _target_: dsreg.experiments.probes.factors.Correlations

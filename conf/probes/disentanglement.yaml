@@ -1,0 +1,2 @@
+disentanglement:
+  _target_: dsreg.experiments.probes.disentanglement.Disentanglement

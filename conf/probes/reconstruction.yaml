@@ -1,0 +1,2 @@
+reconstruction:
+  _target_: dsreg.experiments.probes.reconstruction.Reconstruction

@@ -1,0 +1,2 @@
+sweeps:
+  _target_: dsreg.experiments.probes.factors.Sweeps

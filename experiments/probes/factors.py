@@ -1,0 +1,78 @@
+"""Factor by factor: which coordinates correlate with it, and which respond when it alone changes."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dsreg.benchmarks.pixels.grid import GridWorld
+from dsreg.experiments.stages import Code, Metrics, Probe, Scene
+from dsreg.metrics import correlations, match
+
+SHOWN_LEVELS = 6
+
+
+def entries(name: str, array: Tensor, *leading: int) -> Metrics:
+    """An array as metrics named like `name[2,3]`."""
+    return {f"{name}[{','.join(map(str, leading + at))}]": float(value) for at, value in np.ndenumerate(array.numpy())}
+
+
+def strip(frames: Tensor) -> Tensor:
+    """(n, H, W, C) frames side by side, as one RGB picture with white lines between them."""
+    return (
+        torch.nn.functional.pad(frames.expand(-1, -1, -1, 3), (0, 0, 1, 1, 1, 1), value=255)
+        .transpose(0, 1)
+        .flatten(1, 2)
+    )
+
+
+def _matched(code: Code, z: Tensor) -> Tensor:
+    """(d, width): the method's rows in the order of the factors, at unit variance and rising with them."""
+    if code.test.shape[1] < z.shape[1]:
+        raise ValueError(f"{code.test.shape[1]} coordinates cannot match {z.shape[1]} factors; use probes=[recovery]")
+    similarity = correlations(code.test, z)
+    rows, columns = match(similarity)
+    scales = (similarity[rows, columns].sign().float() / code.test.std(0)[rows]).nan_to_num(0, 0, 0)
+    return code.solution.matrix[rows] * scales[:, None]
+
+
+class Correlations(Probe):
+    """`correlation[i,j]` is |r| between factor i and the coordinate matched to factor j. The diagonal's mean is MCC."""
+
+    def score(self, code: Code) -> Metrics:
+        z = self.scene.test.z
+        return entries("correlation", correlations(self.scene.h_test @ _matched(code, z).T, z).abs().T)
+
+
+class Sweeps(Probe):
+    """`response[i,level,j]` is the coordinate matched to factor j as factor i runs through its levels.
+
+    It is in standard deviations, less its mean over the sweep. The other factors stay at their middle levels, but for
+    hues, which are set apart so that the regions can be told from each other.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        world = scene.world
+        if not isinstance(world, GridWorld):
+            raise ValueError("The sweeps probe needs a grid of factors: use benchmark=shapes3d or benchmark=dsprites")
+        base = world.sizes // 2
+        hues = torch.tensor(["hue" in name for name in world.factor_names])
+        base[hues] += 2 * torch.arange(int(hues.sum())) - 2
+        self.splits = []
+        for factor, size in enumerate(world.sizes.tolist()):
+            levels = base.repeat(size, 1)
+            levels[:, factor] = torch.arange(size)
+            self.splits.append(world.split(world.latents(levels)))
+        self.embeddings = [scene.embed(split) for split in self.splits]
+
+    def score(self, code: Code) -> Metrics:
+        matrix, metrics = _matched(code, self.scene.test.z), {}
+        for factor, h in enumerate(self.embeddings):
+            metrics |= entries("response", (h - h.mean(0)) @ matrix.T, factor)
+        return metrics
+
+    def pictures(self) -> dict[str, Tensor]:
+        return {
+            f"sweep_{factor}": strip(split.x[torch.linspace(0, len(split.x) - 1, SHOWN_LEVELS).round().long().unique()])
+            for factor, split in enumerate(self.splits)
+        }
