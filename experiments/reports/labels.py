@@ -50,6 +50,11 @@ NAMES = {
     "shapes3d": "3DShapes",
     "dsprites": "dSprites",
     "n_latents": "Latents",
+    "n_anchors": "Anchors",
+    "samples_fit": "Samples",
+    "neighbours_per_latent": "k / d",
+    "step_ms": "Step (ms)",
+    "peak_gb": "Peak (GB)",
 }
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
@@ -70,6 +75,9 @@ COLOURS = {
     "exact_count": "#ddcc77",
     "exact_l1_count": "#aa4499",
     "raw_x": "#999933",
+    "materialised": "#0072b2",
+    "factored": "#56b4e9",
+    "sampled": "#332288",
     "unrotated": "#c7c7c7",
     "cut_oracle": "#a6dba0",
     "beta_vae": "#8c564b",
