@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -38,7 +39,7 @@ class Stability(Cancellation):
         self.delta, exact = delta, scene.evidence.exact_jacobians(anchors)
         self.jacobians = {error: corrupted(exact, error, stream(self.world.seed, "row errors")) for error in errors}
 
-    def _succeeds(self, error: float, criterion: str, n_starts: int | None = None, **options: float) -> bool:
+    def _succeeds(self, error: float, criterion: str, n_starts: int | None = None, **options: Any) -> bool:
         found = fit_rotation(
             self.jacobians[error], criterion, n_starts=n_starts, random_state=self.world.seed, **options
         )

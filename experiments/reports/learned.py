@@ -1,5 +1,6 @@
 """Figures 3 and 10: encoders trained on the triangular world."""
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from dsreg.experiments.reports.plots import Plate, bars, lines, panels, shared_legend
@@ -10,7 +11,7 @@ from dsreg.experiments.study import Study
 def _paper_values(ax: Axes, study: Study, method: str, metric: str) -> None:
     sizes = sorted(select(study.rows, panel="released")["n_latents"].unique())
     values = [study.paper(panel="released", method=method, metric=metric, n_latents=size) for size in sizes]
-    ax.plot(sizes, values, "kx", markersize=5, label="As published")
+    ax.plot(sizes, np.array(values, dtype=float), "kx", markersize=5, label="As published")
 
 
 def figure3(study: Study) -> Plate:
