@@ -3,4 +3,4 @@ defaults:
   - _self_
 
 penalty: total_correlation
-beta: 4 # the best in `dsreg reproduce vae_tuning`
+beta: 16 # the best in `dsreg reproduce vae_tuning`

@@ -60,8 +60,8 @@ def figure5(study: Study) -> Plate:
         f"{NOT_GAUSSIAN} In (b) DSReg first keeps the 8 directions that move the frames most; LeJEPA and FastICA "
         "are scored on their best 8 coordinates. At each width, DSReg (paper) is this far below the oracle within "
         f"that cut (and below the oracle on all directions): {'; '.join(gaps)}. The paper does not say which world its "
-        "panel (b) shows. The two oracles part where the cut loses factors: spare outputs learn nonlinear functions "
-        "of position, and those move the pixels of a small object as much as position does.",
+        "panel (b) shows. The two oracles part where the cut loses factors, probably because spare outputs learn "
+        "nonlinear functions of position, which move a small object's pixels as much as position does.",
     )
 
 
@@ -104,7 +104,7 @@ def figure14(study: Study) -> Plate:
         bars(left, select(rows, benchmark=world, metric="mcc"), x="training")
         bars(right, select(rows, benchmark=world, metric="dense_r2", method=["lejepa", "dsreg_paper"]), x="training")
         left.set(title=f"{label(world)}: MCC", ylabel="", ylim=(0, 1.03))
-        right.set_title(f"{label(world)}: dense R²")
+        right.set(title=f"{label(world)}: dense R²", ylabel="")
     shared_legend(figure, 6)
     return Plate(
         figure,

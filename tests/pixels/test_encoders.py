@@ -88,10 +88,10 @@ def test_total_correlation_of_gaussians():
 @pytest.mark.parametrize("penalty", ["kl", "total_correlation"])
 def test_a_vae_learns_to_reconstruct(penalty):
     world = VisualFactors(0)
-    vae = VAE(0, 8, (64, 64, 3), Recipe(100, 16, 0.01, 0.02, held_out=128), [(16, 8, 8)], 2, penalty, hidden=32)
+    vae = VAE(0, 8, (64, 64, 3), Recipe(250, 16, 0.01, 0.02, held_out=128), [(16, 8, 8)], 2, penalty, hidden=32)
     vae.fit(world.pairs, CPU)
     frames = world.splits(100, 1)[0].x
-    assert (vae.reconstruct(frames) - frames.float()).square().mean() < 0.7 * frames.float().var(0).mean()
+    assert (vae.reconstruct(frames) - frames.float()).square().mean() < 0.5 * frames.float().var(0).mean()
 
 
 def test_beta_weighs_the_kl_term():
