@@ -93,7 +93,8 @@ class VAE(FrameEncoder):
         assert isinstance(network, Autoencoder)
         mean, log_variance = network.posterior(x).float().unflatten(0, (2, -1)).chunk(2, -1)
         sample = mean + (log_variance / 2).exp() * torch.randn(mean.shape, generator=generator).to(x.device)
-        target = x.float().mul(self.scale / 255).add_(self.mean / 255)
+        # bfloat16 rounds some pixels just past black or white, where the cross-entropy has no lower bound.
+        target = x.float().mul(self.scale / 255).add_(self.mean / 255).clamp_(0, 1)
         logits = self._logits(network, sample.flatten(0, 1))
         error = nn.functional.binary_cross_entropy_with_logits(logits, target, reduction="sum") / len(x)
         kl = (mean.square() + log_variance.exp() - log_variance - 1).sum(-1).mean() / 2

@@ -13,7 +13,7 @@ _SOURCES = {"stand-in": "a procedural stand-in, not the official data", "officia
 def title(name: str) -> str:
     """table6 ↦ Table 6"""
     word = name.rstrip("0123456789")
-    return f"{word.capitalize()} {name.removeprefix(word)}".strip()
+    return f"{label(word)} {name.removeprefix(word)}".strip()
 
 
 def draw(study: Study) -> str:

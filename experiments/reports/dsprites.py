@@ -33,14 +33,14 @@ def figure18(study: Study) -> Plate:
     rows = study.rows
     figure = Figure(figsize=(11, 8), layout="constrained")
     charts, frames = figure.subfigures(2, height_ratios=[2, 1])
-    grid = charts.subplots(2, len(GROUPS), sharey=True, width_ratios=[3, 3, 2.2])
+    grid = charts.subplots(2, len(GROUPS), sharey=True)
     for (above, below), (title, encoders) in zip(grid.T, GROUPS.items(), strict=True):
         shown = select(rows, encoder=encoders)
         bars(above, select(shown, metric="mcc"))
         bars(below, per_factor(shown, list(DSprites.factors)), x="factor")
         r2 = select(shown, metric="dense_r2")["value"].mean()
         above.set(title=f"{title}: dense R² {r2:.2f}", ylim=(0, 1.03))
-        below.set_ylabel("|r| with the matched coordinate")
+        below.set_ylabel("|r| with its match")
     reconstructions(list(frames.subplots(3)), study)
     shared_legend(figure)
     return Plate(

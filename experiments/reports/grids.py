@@ -88,7 +88,7 @@ def vae_tuning(study: Study) -> Table:
         ["mcc", "dense_r2"],
         "Each VAE takes the β with the highest mean MCC on these seeds, which no other experiment uses. This is "
         "selection by labels, in the baseline's favour. To save time, the grid is coarser than the paper's 1, 2, 4, 8, "
-        "16 and the runs are shorter than the reported ones.",
+        "16 and the runs are shorter than the reported ones. At β = 1 the two VAEs are one model.",
         by=["benchmark", "beta"],
         reference=None,
     )

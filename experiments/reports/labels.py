@@ -34,6 +34,7 @@ NAMES = {
     "dsprites_beta_vae": "β-VAE",
     "dsprites_beta_tcvae": "β-TCVAE",
     "beta": "β",
+    "vae_tuning": "VAE tuning",
     "dci": "DCI",
     "mig": "MIG",
     "sap": "SAP",

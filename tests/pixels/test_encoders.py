@@ -100,6 +100,15 @@ def test_beta_weighs_the_kl_term():
     assert (terms["loss"] - terms["reconstruction"]).item() == pytest.approx(7 * terms["kl"].item(), rel=0.05)
 
 
+def test_rounding_cannot_push_the_reconstruction_error_below_zero():
+    frames = DSprites(0).splits(16, 1)[0].x
+    vae = VAE(0, 5, (64, 64, 1), Recipe(1, 2, 0.01, bf16=True), [(4, 8, 8)], beta=1)
+    vae.calibrate(frames)
+    vae.network.decoder.register_forward_hook(lambda *_: 1e4 * (frames.float() - 127))  # certain, and right
+    overshoot = vae.prepare(frames).float() * 1.01
+    assert vae.objective(vae.network, overshoot, stream(0, "noise"))["reconstruction"] >= 0
+
+
 def test_wrong_settings_are_named():
     recipe = Recipe(1, 2, 0.01)
     with pytest.raises(ValueError, match="frames"):
