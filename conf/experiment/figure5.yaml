@@ -1,10 +1,13 @@
 report: dsreg.experiments.reports.scenes.figure5
 sweeps:
   - {panel: a, benchmark: "visual_factors,object_scenes", seed: range(15)}
-  - panel: b
-    benchmark: visual_factors,object_scenes
+  # One world to a sweep: Hydra checks a single width against the default encoder if the world is swept.
+  - &wide
+    panel: b
+    benchmark: visual_factors
     encoder.width: 8,16,32
     dsreg.n_components: 8
     methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,cut_oracle,oracle]"
     probes: "[recovery]"
     seed: range(5)
+  - {<<: *wide, benchmark: object_scenes}

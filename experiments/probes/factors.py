@@ -66,7 +66,8 @@ class Sweeps(Probe):
         self.embeddings = [scene.embed(split) for split in self.splits]
 
     def score(self, code: Code) -> Metrics:
-        matrix, metrics = _matched(code, self.scene.test.z), {}
+        matrix = _matched(code, self.scene.test.z)
+        metrics: Metrics = {}
         for factor, h in enumerate(self.embeddings):
             metrics |= entries("response", (h - h.mean(0)) @ matrix.T, factor)
         return metrics

@@ -32,7 +32,8 @@ def _tests(mcc: pd.DataFrame) -> str:
 def figure18(study: Study) -> Plate:
     rows = study.rows
     figure = Figure(figsize=(11, 8), layout="constrained")
-    charts, frames = figure.subfigures(2, height_ratios=[2, 1])
+    halves = figure.add_gridspec(2, height_ratios=[2, 1])
+    charts, frames = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     grid = charts.subplots(2, len(GROUPS), sharey=True)
     for (above, below), (title, encoders) in zip(grid.T, GROUPS.items(), strict=True):
         shown = select(rows, encoder=encoders)
