@@ -4,7 +4,7 @@ defaults:
 
 _target_: dsreg.experiments.encoders.vae.VAE
 penalty: kl
-beta: 16 # the best in `dsreg reproduce vae_tuning`
+beta: 1 # the best in `dsreg reproduce vae_tuning`
 width: 10
 recipe:
   steps: ${budget:1250,5} # enough to cost more than any other encoder of this world
