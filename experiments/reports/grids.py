@@ -18,8 +18,8 @@ SHUFFLED = (
     "them even with x shuffled (Table 7 isolates this). FastICA gains for a like reason: levels are not Gaussian."
 )
 WIDE = (
-    "The wide encoder is ours and is not LeJEPA. Its choice of directions already separates the factors, so DSReg "
-    "earns no credit there."
+    "The wide encoder is ours and is not LeJEPA. Its choice of directions already separates most factors, so a "
+    "rotation earns only its gap to the unrotated row."
 )
 
 
