@@ -1,11 +1,11 @@
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import pytest
 import torch
 
 from dsreg.benchmarks.world import stream
-from dsreg.evaluation import Materialised
 from dsreg.experiments.methods import other_criteria
 from dsreg.experiments.methods.cut_oracle import CutProcrustes
 from dsreg.experiments.methods.estimated import paper, shuffled
@@ -35,12 +35,14 @@ def test_the_rivals_solve_an_easy_world(method):
     assert score(method, evidence_of(Z)) > 0.99
 
 
-def test_the_rivals_get_the_neighbourhoods_of_the_papers_method():
-    # With x unrelated to h, the answer depends on nothing but the anchors, neighbours and starts.
-    evidence = evidence_of(Z, x=torch.randn(3000, 3, generator=stream(0, "x")), settings={"n_anchors": 4})
-    neighbourhoods, starts, white = paper_setting(evidence)
-    found = minimise_l1(Materialised(neighbourhoods.jacobians()), starts, stream(0, "solver"), 300)
-    assert mcc(evidence.h @ (found.rotations[0] @ white).T, evidence.h @ paper(evidence).matrix.T) > 0.999
+def test_the_rivals_get_the_jacobians_and_starts_of_the_papers_method():
+    evidence = evidence_of(Z)
+    with patch("dsreg.paper.minimise_l1", wraps=minimise_l1) as solver:
+        paper(evidence)
+    source, its_starts = solver.call_args.args[:2]
+    neighbourhoods, starts, _ = paper_setting(evidence)
+    torch.testing.assert_close(neighbourhoods.jacobians(), source.jacobians)
+    assert torch.equal(starts, its_starts)
 
 
 def test_column_support_has_the_right_slope_and_ignores_scale():
