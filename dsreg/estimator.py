@@ -1,6 +1,8 @@
 """The scikit-learn estimator."""
 
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral, Real
 from os import PathLike
@@ -14,6 +16,7 @@ from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor
+from tqdm import tqdm
 
 from dsreg import limits
 from dsreg.arrays import Array, as_array, as_tensor
@@ -127,9 +130,12 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         successors = None if h_next is None else as_array(h_next, "h_next")
         whitening, observations, problem = prepare(self, embedding, as_array(x, "x"), successors)
         n_dropped = embedding.shape[1] - len(whitening.matrix)
-        if self.n_components and self.n_components < len(whitening.matrix):
-            whitening, problem = self._cut(whitening, problem, self.n_components)
-        answer = fit_paper(problem, self.solver, self.evaluation) if self.method == "paper" else fit_auto(problem)
+        with _progress(self.verbose) as begin:
+            problem = replace(problem, begin=begin)
+            if self.n_components and self.n_components < len(whitening.matrix):
+                begin("cut")
+                whitening, problem = self._cut(whitening, problem, self.n_components)
+            answer = fit_paper(problem, self.solver, self.evaluation) if self.method == "paper" else fit_auto(problem)
         validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
         self.n_dropped_ = n_dropped
         self._keep(answer, whitening, observations)
@@ -229,6 +235,17 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         tags.target_tags.required = tags.target_tags.multi_output = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+@contextmanager
+def _progress(shown: bool) -> Iterator[Callable[[str], None]]:
+    with tqdm(desc="Fitting", unit=" stages", delay=1, leave=False, disable=not shown) as bar:
+
+        def begin(stage: str) -> None:
+            bar.set_postfix_str(stage, refresh=False)
+            bar.update()
+
+        yield begin
 
 
 def _matrix(data: Array, name: str) -> Array:

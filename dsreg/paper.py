@@ -24,6 +24,7 @@ def paper_jacobians(problem: Problem, mode: str) -> Evaluation:
 def fit_paper(problem: Problem, solver: str, mode: str) -> Answer:
     d = problem.h.shape[1]
     source = paper_jacobians(problem, "materialised" if solver == "adam" else mode)
+    problem.begin("rotation")
     n_starts = problem.n_starts or (adam.N_STARTS if solver == "adam" else default_starts(d))
     starts = starting_points(d, n_starts, problem.generator).to(problem.h)
     if solver == "adam":

@@ -1,5 +1,6 @@
 """What the estimator hands to a method, and what it gets back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import torch
@@ -20,6 +21,7 @@ class Problem:
     n_starts: int | None
     ridge: float
     max_iter: int
+    begin: Callable[[str], None] = lambda stage: None  # told the name of each long stage
 
     def halves(self) -> list["Problem"]:
         """The first half of the rows and the second, which `prepare` has dealt in blocks."""

@@ -13,7 +13,6 @@ from dsreg.evaluation import Materialised
 from dsreg.orthogonal import starting_points
 from dsreg.solvers.count import minimise_count, refine_l1_by_count
 from dsreg.solvers.l1 import default_starts, minimise_l1
-from dsreg.solvers.l1_turns import N_TURNS
 from dsreg.solvers.lbfgs import MAX_ITER, Descent, lbfgs
 from dsreg.solvers.log_count import minimise_log_count
 
@@ -22,7 +21,7 @@ Minimiser = Callable[..., Descent]
 
 
 def _l1(jacobians: Tensor, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
-    return minimise_l1(Materialised(jacobians), starts, generator, max_iter, N_TURNS)
+    return minimise_l1(Materialised(jacobians), starts, generator, max_iter)
 
 
 def _log_count(jacobians: Tensor, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:

@@ -15,6 +15,7 @@ _ENTROPY_ROWS = 16384
 def fit_auto(problem: Problem) -> Answer:
     h, (n, p) = problem.h, problem.x.shape
     pairs = probe_pairs(h, problem.generator)
+    problem.begin("smooth model")
     smooth = fit_smooth(problem, pairs.flatten())
     missed = missed_share(smooth.residuals.view(2, pairs.shape[1], p), smooth.n_terms, n)
 
@@ -22,6 +23,7 @@ def fit_auto(problem: Problem) -> Answer:
     jacobians = smooth.jacobians.mean(0).transpose(0, 1) * smooth.jacobians.shape[2] ** 0.5
     half_rotations, evidence, entropy = smooth.half_rotations, [smooth.jacobians], None
     if missed:
+        problem.begin("neighbours")
         local, local_jacobians = propose_local(problem, found.rotations)
         dependence = Entropy(h[:: -(-n // _ENTROPY_ROWS)])
         if prefers_local(missed, found.rotations, local.rotations, dependence):
@@ -32,6 +34,7 @@ def fit_auto(problem: Problem) -> Answer:
         choice += f"; a smooth model misses {missed:.0%} of what h explains"
 
     rotation = found.checked(problem.max_iter)
+    problem.begin("diagnostics")
     trust = assess(rotation.float(), half_rotations, evidence, entropy)
     if problem.h_next is not None:
         rotation, trust, n_freed = split_by_time_scale(rotation, trust, h, problem.h_next)

@@ -1,4 +1,4 @@
-"""Low-rank Jacobians from Hermite moments, where a full cubic would have too many terms.
+"""Low-rank Jacobians from Hermite moments, where a full polynomial would have too many terms.
 
 Each observed coordinate is modelled as linear in h, plus a cubic curve g in each of its few strongest latents y = u·h.
 For a Gaussian h, Stein's lemma gives the part of the Jacobian along a test function φ without any neighbours:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from dsreg.auto import cubic
+from dsreg.arrays import spans
 from dsreg.auto.judge import MAX_LOCAL_WIDTH
 from dsreg.auto.moments import Moments
+from dsreg.auto.polynomial import Polynomial, degree_for
 from dsreg.criteria import Huber, gram_factors
 from dsreg.orthogonal import haar, starting_points
 from dsreg.problem import Problem
@@ -40,26 +41,37 @@ def _floors(halves: Tensor) -> tuple[float, ...]:
     return (FLOORS[0], *(floor for floor in FLOORS[1:] if floor > noise))
 
 
-def _by_cubic(problem: Problem, probe_rows: Tensor) -> SmoothFit:
+def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> SmoothFit:
     h, x = problem.h, problem.x
     n, d = h.shape
-    model = cubic.Cubic(d, h.device)
+    model = Polynomial(d, degree, h.device)
     coefficients = model.fit(h, x)
     anchors = torch.randperm(n, generator=problem.generator)[: problem.n_anchors or N_ANCHORS].to(h.device)
     gradients = model.gradients(h[anchors])
-    whole, *halves = ((gradients @ part).mT for part in coefficients)
-    jacobians = torch.stack(halves).transpose(1, 2) / len(anchors) ** 0.5
-    floors = _floors(jacobians)
-    starts = starting_points(d, problem.n_starts or N_STARTS, problem.generator).to(h)
-    # From ε = 1 all starts would fall into one basin.
-    found = minimise_log_count(gram_factors(whole), starts, problem.max_iter, floors[1:] or floors)
-    starts = torch.cat([found.rotations, starts[:2]])
-    again = [minimise_log_count(gram_factors(half), starts, problem.max_iter, floors[-2:]) for half in halves]
+    factors = (gradients @ coefficients[:, None]).permute(0, 3, 1, 2) / len(anchors) ** 0.5  # (3, p, m, d)
+    slopes, floors = factors[0].sum(1) / len(anchors) ** 0.5, _floors(factors[1:])
+
+    def solve(part: Tensor, starts: Tensor, floors: tuple[float, ...]) -> Descent:
+        return minimise_log_count(gram_factors(part.transpose(0, 1)), starts, problem.max_iter, floors)
+
+    starts = starting_points(d, problem.n_starts or max(2, min(N_STARTS, 160 // d)), problem.generator).to(h)
+    found = solve(factors[0], starts, floors[1:] or floors)  # from ε = 1 all starts would fall into one basin
+    if degree == 2:
+        # A quadratic is blind to odd curves, and would see zeros where there are none: add those that it left.
+        left = torch.cat(
+            [x[rows] - model.terms(h[rows]).T @ coefficients[0] for rows in spans(n, len(model.factors.T))]
+        )
+        candidates = (factors[0] @ found.rotations[0].T).square().sum(1).topk(min(d, 3)).indices
+        curves = Moments(h, left).factors(found.rotations[0], candidates, probe_rows[:0])
+        weighted = (curves.halves * curves.weights[..., None])[:, :, 1:]
+        factors = torch.cat([factors, torch.cat([weighted.mean(0, keepdim=True), weighted])], 2)
+        found = solve(factors[0], found.rotations, floors[-1:])
+    again = [solve(half, torch.cat([found.rotations, starts[:2]]), floors[-2:]) for half in factors[1:]]
     return SmoothFit(
-        "log count on cubic Jacobians",
+        f"log count on {'cubic' if degree == 3 else 'quadratic'} Jacobians",
         found,
-        jacobians,
-        slopes=whole.mean(0),
+        factors[1:],
+        slopes,
         residuals=x[probe_rows] - model.terms(h[probe_rows]).T @ coefficients[0],
         n_terms=coefficients.shape[1],
         half_rotations=torch.cat([half.rotations for half in again]),
@@ -72,12 +84,13 @@ def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> SmoothF
     thorough = d <= THOROUGH_WIDTH
     # (candidates, stride, ε) of each round. A first round only has to find each column's parents, which few rows do.
     # Among many latents ε is a fixed share of a row, whose strength is d; otherwise the noise sets it.
-    rounds = [(min(d, 4), 1, 0.0)] * 8 if thorough else [(3, max(1, n // (12 * d)), d / 300), (2, 1, d / 2000)]
+    rounds = [(min(d, 6), 1, 0.0)] * 8 if thorough else [(3, max(1, n // (12 * d)), d / 300), (2, 1, d / 2000)]
     moments = Moments(problem.h, problem.x)
     factors = moments.slopes[:, None]
     found = lbfgs(Huber(unit_rows(factors)[:, 0], 1.0 if thorough else 1.5), starts, _TOLERANCE, max_iter)
     n_iter = found.n_iter
     for n_candidates, stride, floor in rounds:
+        problem.begin("moments")
         previous = found.rotations[found.values.argmin(), None]
         candidates = (factors @ previous[0].T).square().sum(1).topk(n_candidates).indices
         jacobians, weights, residuals = moments.factors(previous[0], candidates, probe_rows, stride)
@@ -102,8 +115,8 @@ def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> SmoothF
 def fit_smooth(problem: Problem, probe_rows: Tensor) -> SmoothFit:
     """The model's residuals are kept for `probe_rows`."""
     n, d = problem.h.shape
-    if cubic.fits(n, d):
-        return _by_cubic(problem, probe_rows)
+    if degree := degree_for(n, d):
+        return _by_polynomial(problem, probe_rows, degree)
     fit = _by_moments(problem, probe_rows, starting_points(d, problem.n_starts or 1, problem.generator).to(problem.h))
     if d > THOROUGH_WIDTH:
         return fit

@@ -13,7 +13,6 @@ from dsreg.arrays import spans
 from dsreg.evaluation import Materialised
 from dsreg.solvers.givens import N_ANGLES, N_PARTNERS, overlapping_pairs, turn_disjoint
 from dsreg.solvers.l1 import minimise_l1
-from dsreg.solvers.l1_turns import N_TURNS
 from dsreg.solvers.lbfgs import Descent
 
 THRESHOLD = 0.05
@@ -112,5 +111,5 @@ def refine_l1_by_count(
 ) -> Descent:
     """The ℓ1 solution, then the search at `threshold` alone, which never raises its count."""
     _check(threshold, jacobians)
-    relaxed = minimise_l1(Materialised(jacobians), starts, generator, max_iter, N_TURNS)
+    relaxed = minimise_l1(Materialised(jacobians), starts, generator, max_iter)
     return _search(jacobians, relaxed.rotations, max_iter, [threshold])

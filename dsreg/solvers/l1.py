@@ -5,14 +5,14 @@ from torch import Tensor
 
 from dsreg.criteria import Huber
 from dsreg.evaluation import Evaluation
-from dsreg.solvers.l1_turns import turn_pairs
+from dsreg.solvers.l1_turns import N_TURNS, turn_pairs
 from dsreg.solvers.lbfgs import Descent, lbfgs
 
 N_STARTS = 6
 
 # (width, tolerance) of each stage, relative to the typical entry of the rows.
 SEARCH = (0.25, 3e-4)
-POLISH = ((0.1, 3e-5), (0.02, 1e-5))
+POLISH = ((0.06, 2e-4), (0.014, 1e-5))
 
 
 def default_starts(d: int) -> int:
@@ -32,10 +32,8 @@ def thin(rows: Tensor, n_rows: int, generator: torch.Generator) -> Tensor:
     return rows.index_select(0, drawn) * (rows.shape[1] ** 0.5 / norms[drawn, None])
 
 
-def minimise_l1(
-    source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int, turns: int = 0
-) -> Descent:
-    """The one best rotation from (s, d, d) starts, with up to `turns` rounds of Givens search before the polish."""
+def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
+    """The one best rotation from (s, d, d) starts."""
     m, p, d = source.shape
     n_search = min(m * p, max(2048, 48 * d))
     pool = source.pool(4 * n_search, generator)
@@ -43,7 +41,8 @@ def minimise_l1(
     rows = thin(pool, n_search, generator)
     found = lbfgs(Huber(rows, SEARCH[0]), starts, SEARCH[1], max_iter)
     n_iter = found.n_iter
-    best = turn_pairs(rows, found.rotations[found.values.argmin()], turns)[None]
+    # Of many starts one usually ends with no pair turned; of few, the best needs its pairs turned back.
+    best = turn_pairs(rows, found.rotations[found.values.argmin()], N_TURNS if len(starts) < N_STARTS else 0)[None]
     for width, tolerance in POLISH:
         found = lbfgs(source.objective(width * typical, generator), best, tolerance * typical, max_iter)
         best, n_iter = found.rotations, n_iter + found.n_iter

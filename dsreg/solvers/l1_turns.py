@@ -12,7 +12,7 @@ N_TURNS = 4  # rounds
 def turn_pairs(rows: Tensor, rotation: Tensor, n_rounds: int) -> Tensor:
     """The rotation after up to `n_rounds` rounds of lowering Σ|rows Rᵀ| pair by pair, for (n, d) rows."""
     n, d = rows.shape
-    n_rows = min(n, 8 * n // d)  # a pair is judged on the rows that it moves most
+    n_rows = max(1, min(n // 3, 8 * n // d))  # a pair is judged on the rows that it moves most
     angles = torch.arange(2 * N_ANGLES).to(rows) * (torch.pi / 2 / N_ANGLES)
     directions = torch.stack([angles.cos(), angles.sin()])
     for _ in range(n_rounds if d > 1 else 0):

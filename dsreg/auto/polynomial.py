@@ -1,4 +1,4 @@
-"""Jacobians of one cubic polynomial in h, fitted to x by least squares.
+"""Jacobians of one polynomial in h, fitted to x by least squares.
 
 Beyond about ten dimensions the nearest neighbours are not near, and this global fit is far less noisy than theirs.
 """
@@ -8,21 +8,23 @@ from math import comb
 import torch
 from torch import Tensor
 
-MAX_TERMS = 1800  # 20 latents
+MAX_TERMS = 1800  # a cubic in 20 latents, or a quadratic in 58
 ROWS_PER_TERM = 6
 _ROWS_USED = 40_000
 _BLOCK = 2048
 
 
-def fits(n: int, d: int) -> bool:
-    return comb(d + 3, 3) <= min(MAX_TERMS, n / ROWS_PER_TERM)
+def degree_for(n: int, d: int) -> int | None:
+    """3 or 2: the higher that n rows can determine at a bearable cost. None if neither."""
+    return next((degree for degree in (3, 2) if comb(d + degree, degree) <= min(MAX_TERMS, n / ROWS_PER_TERM)), None)
 
 
-class Cubic:
-    """All monomials of h up to degree 3, as products of three entries of (1, h)."""
+class Polynomial:
+    """All monomials of h up to degree 2 or 3, as products of three entries of (1, h)."""
 
-    def __init__(self, d: int, device: torch.device) -> None:
-        self.factors = torch.combinations(torch.arange(d + 1, device=device), 3, with_replacement=True).T
+    def __init__(self, d: int, degree: int, device: torch.device) -> None:
+        factors = torch.combinations(torch.arange(d + 1, device=device), 3, with_replacement=True).T
+        self.factors = factors[:, (factors > 0).sum(0) <= degree]
 
     def terms(self, h: Tensor) -> Tensor:
         """(terms, n)"""

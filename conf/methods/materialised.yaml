@@ -1,0 +1,5 @@
+materialised:
+  _target_: dsreg.experiments.methods.scaling.in_mode
+  _partial_: true
+  mode: materialised
+  neighbours_per_latent: 1.5

@@ -1,0 +1,2 @@
+flags:
+  _target_: dsreg.experiments.probes.flags.Flags

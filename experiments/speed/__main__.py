@@ -1,0 +1,29 @@
+"""Print the speed benchmarks as Markdown. Run it when nothing else runs."""
+
+import argparse
+from collections.abc import Callable, Iterator
+
+import pandas as pd
+import torch
+
+from dsreg.experiments.reports.tables import markdown
+from dsreg.experiments.speed.interfaces import through_interfaces
+from dsreg.experiments.speed.peers import against_peers
+from dsreg.experiments.speed.recipe import against_recipe, default_fit
+from dsreg.experiments.speed.stages import stage_rates
+from dsreg.experiments.speed.timing import Line
+
+PARTS: dict[str, Callable[[], Iterator[Line]]] = {
+    "recipe": against_recipe,
+    "peers": against_peers,
+    "auto": default_fit,
+    "stages": stage_rates,
+    "interfaces": through_interfaces,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="make speed", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    print(f"torch {torch.__version__} on {torch.get_num_threads()} threads")
+    for name in parser.parse_args().only:
+        print(f"\n{PARTS[name].__doc__}\n\n{markdown(pd.DataFrame(PARTS[name]()))}", flush=True)

@@ -1,0 +1,44 @@
+"""The whole `fit` beside the published recipe."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import torch
+
+from dsreg.estimator import DSReg
+from dsreg.experiments.speed.timing import Line, banded_sample, timed, triangular_sample
+from dsreg.metrics import mcc
+from dsreg.paper import paper_jacobians
+from dsreg.preparation import prepare
+
+
+def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterator[Line]:
+    """The whole fit with method="paper" against the published recipe: Figure 3a's world, 512 samples."""
+    for d in widths:
+        h, x, _ = triangular_sample(d, n)
+        models = [DSReg(method="paper", solver=solver, random_state=0) for solver in ("lbfgs", "adam")]
+        ours, theirs = (timed(partial(model.fit, h, x))[0] for model in models)
+        jacobians = next(paper_jacobians(prepare(models[0], h, x)[2], "materialised").blocks())
+        our_l1, their_l1 = ((jacobians.double() @ torch.from_numpy(m.rotation_).T).abs().mean() for m in models)
+        yield {
+            "d": str(d),
+            "Recipe": f"{theirs:.1f} s",
+            "Ours": f"{1e3 * ours:.1f} ms",
+            "Speed-up": f"{theirs / ours:.0f}×",
+            "Objective, ours / recipe": f"{our_l1 / their_l1:.4f}",
+        }
+
+
+def default_fit(
+    sizes: tuple[tuple[int, int], ...] = ((8, 2000), (16, 20_000), (128, 20_000), (1024, 49_152)),
+) -> Iterator[Line]:
+    """The whole default fit, diagnostics included: banded world, p = 2d."""
+    for d, n in sizes:
+        h, x, z = banded_sample(d, n)
+        seconds, model = timed(partial(DSReg(random_state=0).fit, h, x))
+        yield {
+            "d": str(d),
+            "Samples": str(n),
+            "Time": f"{seconds:.2f} s",
+            "MCC": f"{mcc(model.transform(h[:10_000]), z[:10_000]):.4f}",
+        }

@@ -1,0 +1,41 @@
+"""What the benchmarks share: a clock and their inputs."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from torch import Tensor
+
+from dsreg.benchmarks.synthetic.footprints import FootprintWorld
+from dsreg.benchmarks.synthetic.masks import banded
+from dsreg.benchmarks.synthetic.triangular import TriangularWorld
+from dsreg.benchmarks.world import GaussianWorld, stream
+from dsreg.orthogonal import haar
+
+T = TypeVar("T")
+Line = dict[str, str]
+
+
+def timed(work: Callable[[], T], budget: float = 0.5) -> tuple[float, T]:
+    """The least wall time of as many calls as fit in `budget` seconds, and the last call's result."""
+    times: list[float] = []
+    while sum(times) < budget:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def _sample(world: GaussianWorld, n: int) -> tuple[Tensor, Tensor, Tensor]:
+    split = world.split(world.noise(n, stream(world.seed, "speed")))
+    return split.z @ haar(world.n_latents, stream(world.seed, "orbit")).T, split.x, split.z
+
+
+def triangular_sample(d: int, n: int, seed: int = 0) -> tuple[Tensor, Tensor, Tensor]:
+    """(h = Qz, x, z) of Figure 3a's world."""
+    return _sample(TriangularWorld(seed, d), n)
+
+
+def banded_sample(d: int, n: int, seed: int = 0) -> tuple[Tensor, Tensor, Tensor]:
+    """(h = Qz, x, z) of Table 1's world."""
+    return _sample(FootprintWorld(seed, banded, d), n)
