@@ -20,6 +20,7 @@ from tqdm import tqdm
 
 from dsreg import limits
 from dsreg.arrays import Array, as_array, as_tensor
+from dsreg.auto.cut import best_subspace
 from dsreg.auto.fit import fit_auto
 from dsreg.errors import UnresolvedWarning
 from dsreg.evaluation import MODES
@@ -31,7 +32,7 @@ from dsreg.persistence import read_model, write_model
 from dsreg.preparation import prepare
 from dsreg.problem import Answer, Problem
 from dsreg.solvers.lbfgs import MAX_ITER
-from dsreg.subspace import dependency_subspace, steadier
+from dsreg.subspace import dependency_subspace
 from dsreg.whitening import Whitening, project
 
 _COUNT = Interval(Integral, 1, None, closed="left")
@@ -121,7 +122,8 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def fit(self, h: Array, x: Array = None, *, h_next: Array | None = None) -> Self:
         """Fit to an (n, d) embedding h and the (n, ...) readings or images x behind it.
 
-        `h_next`, the embedding of each row's successor, lets time scales split latents with one footprint.
+        `h_next`, the embedding of each row's successor, lets time scales split latents with one footprint, and
+        guide the cut to `n_components`.
         """
         self._validate_params()
         if self.method == "auto" and (self.solver, self.evaluation) != ("lbfgs", "auto"):
@@ -143,8 +145,10 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return self
 
     def _cut(self, whitening: Whitening, problem: Problem, n_components: int) -> tuple[Whitening, Problem]:
-        source = paper_jacobians(problem if self.method == "paper" else steadier(problem), self.evaluation)
-        basis = dependency_subspace(source, n_components)
+        if self.method == "paper":
+            basis = dependency_subspace(paper_jacobians(problem, self.evaluation), n_components)
+        else:
+            basis = best_subspace(problem, n_components)
         h_next = None if problem.h_next is None else problem.h_next @ basis.T.float()
         return (
             replace(whitening, matrix=basis @ whitening.matrix, inverse=whitening.inverse @ basis.T),

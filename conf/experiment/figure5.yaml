@@ -7,7 +7,7 @@ sweeps:
     benchmark: visual_factors
     encoder.width: 8,16,32
     dsreg.n_components: 8
-    methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,cut_oracle,oracle]"
+    methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,dsreg_successors,cut_oracle,oracle]"
     probes: "[recovery]"
     seed: range(5)
   - {<<: *wide, benchmark: object_scenes}

@@ -17,6 +17,7 @@ from dsreg.solvers.log_count import FLOORS, minimise_log_count, unit_rows
 
 N_ANCHORS = 256
 N_STARTS = 8
+N_HALF_STARTS = 2
 # Up to this width the moments get more candidates and rounds, and each half is fitted from scratch.
 THOROUGH_WIDTH = MAX_LOCAL_WIDTH
 _TOLERANCE = 3e-4
@@ -66,7 +67,8 @@ def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> SmoothF
         weighted = (curves.halves * curves.weights[..., None])[:, :, 1:]
         factors = torch.cat([factors, torch.cat([weighted.mean(0, keepdim=True), weighted])], 2)
         found = solve(factors[0], found.rotations, floors[-1:])
-    again = [solve(half, torch.cat([found.rotations, starts[:2]]), floors[-2:]) for half in factors[1:]]
+    # A half that began at the answer would stay in its valley, and never show that there are others as deep.
+    again = [solve(half, haar(d, problem.generator, N_HALF_STARTS).to(h), floors[-2:]) for half in factors[1:]]
     return SmoothFit(
         f"log count on {'cubic' if degree == 3 else 'quadratic'} Jacobians",
         found,

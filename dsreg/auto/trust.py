@@ -15,7 +15,7 @@ from dsreg.solvers.givens import overlapping_pairs
 NO_SIGNAL, SAME_FOOTPRINT, UNSTABLE = "no signal", "same footprint", "unstable"
 
 MIN_AGREEMENT = 0.25  # correlation between the halves' Jacobians of a latent
-MIN_STABILITY = 0.9
+MIN_STABILITY = 0.97
 ACTIVE = 10.0  # times the noise
 SILENT = 0.01  # of the other latent's strength
 

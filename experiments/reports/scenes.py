@@ -60,8 +60,9 @@ def figure5(study: Study) -> Plate:
         f"{NOT_GAUSSIAN} In (b) DSReg first keeps the 8 directions that move the frames most; LeJEPA and FastICA "
         "are scored on their best 8 coordinates. At each width, DSReg (paper) is this far below the oracle within "
         f"that cut (and below the oracle on all directions): {'; '.join(gaps)}. The paper does not say which world its "
-        "panel (b) shows. The two oracles part where the cut loses factors, probably because spare outputs learn "
-        "nonlinear functions of position, which move a small object's pixels as much as position does.",
+        "panel (b) shows. The two oracles part where the cut loses factors: spare outputs learn curves of position, "
+        "which move a small object's pixels as much as position does. They change faster, so given successors auto "
+        "also tries the slowest directions; we added that after seeing this failure.",
     )
 
 

@@ -1,0 +1,4 @@
+dsreg_successors:
+  _target_: dsreg.experiments.methods.estimated.auto
+  _partial_: true
+  successors: true

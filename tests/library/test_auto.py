@@ -1,0 +1,133 @@
+"""What method="auto" recovers, what it chooses, and what it declines to vouch for."""
+
+import numpy as np
+import pytest
+import torch
+
+from dsreg import DSReg, UnresolvedWarning
+from dsreg.benchmarks.synthetic import masks
+from dsreg.benchmarks.synthetic.footprints import FootprintWorld
+from dsreg.benchmarks.synthetic.interacting import InteractingWorld
+from dsreg.benchmarks.synthetic.triangular import TriangularWorld
+from dsreg.benchmarks.world import stream
+from dsreg.metrics import correlations, match, mcc
+from dsreg.orthogonal import haar
+
+pytestmark = pytest.mark.filterwarnings("error::dsreg.UnresolvedWarning")
+
+
+def sample(world, n):
+    split, mixing = world.splits(n, 10)[0], haar(world.n_latents, stream(0, "mixing"))
+    return split.z @ mixing.T, split.x, split.z, world.successors(split.z, stream(0, "next")) @ mixing.T
+
+
+def factor_groups(model, h, z):
+    factors = correlations(model.transform(h), z).abs().argmax(1)
+    return sorted(sorted(factors[group].tolist()) for group in model.unresolved_)
+
+
+@pytest.mark.parametrize(
+    ("world", "n", "chosen"),
+    [
+        (FootprintWorld(0, masks.minimal, 8), 20_000, "cubic"),
+        (FootprintWorld(0, masks.chain, 8), 20_000, "cubic"),
+        (TriangularWorld(1000, 8, strength=1.0), 20_000, "cubic"),
+        (InteractingWorld(0, masks.nested, 8), 20_000, "cubic"),
+        (FootprintWorld(0, masks.nested, 24), 10_000, "quadratic"),
+        (FootprintWorld(0, masks.banded, 48), 5000, "moment"),
+        (FootprintWorld(0, masks.banded, 128), 20_000, "moment"),
+    ],
+)
+def test_smooth_worlds_are_recovered_and_trusted(world, n, chosen):
+    h, x, z, _ = sample(world, n)
+    model = DSReg(random_state=0).fit(h, x)
+    assert mcc(model.transform(h), z) > 0.99
+    assert chosen in model.choice_
+    assert model.unresolved_ == []
+    assert model.stability_.min() > 0.9
+
+
+def moving_square(n):
+    """Its two positions move the same pixels, and are uniform."""
+    z = torch.rand(n, 2, generator=stream(0, "square"))
+    inside = (3 - (torch.arange(16.0) - 2 - 11 * z[..., None]).abs()).clamp(0, 1)
+    return z @ haar(2, stream(0, "mixing")).T, inside[:, 0, :, None] * inside[:, 1, None], z
+
+
+def test_frames_that_no_cubic_explains_get_the_local_proposal():
+    h, frames, z = moving_square(3000)
+    model = DSReg(random_state=0).fit(h, frames)
+    assert "neighbour" in model.choice_
+    assert mcc(model.transform(h), z) > 0.995
+    assert model.footprints_.shape == (2, 16, 16)
+
+
+def test_shuffled_frames_are_not_rescued_by_independence():
+    h, frames, _ = moving_square(3000)
+    with pytest.warns(UnresolvedWarning, match="no signal"):
+        assert DSReg(random_state=0).fit(h, frames.flip(0)).unresolved_ == [[0, 1]]
+
+
+def test_footprints_are_the_rms_jacobian_in_the_units_of_x():
+    world = FootprintWorld(0, masks.diverse, 6)
+    h, x, z, _ = sample(world, 10_000)
+    model = DSReg(random_state=0).fit(h, 100 * x)
+    latents, _ = match(correlations(model.transform(h), z))
+    expected = 100 * world.jacobians(z).square().mean(0).sqrt().T
+    np.testing.assert_allclose(model.footprints_[latents], expected, atol=15, rtol=0.25)
+
+
+@pytest.mark.parametrize("d", [8, 16])
+def test_identical_pairs_are_reported_as_those_pairs(d):
+    h, x, z, _ = sample(FootprintWorld(0, masks.identical, d), 20_000)
+    with pytest.warns(UnresolvedWarning, match="same footprint"):
+        model = DSReg(random_state=0).fit(h, x)
+    assert factor_groups(model, h, z) == [[i, i + 1] for i in range(0, d, 2)]
+
+
+def test_time_scales_split_only_the_pairs_in_which_they_differ():
+    h, x, z, h_next = sample(FootprintWorld(0, masks.identical, 6, rho=[0.95, 0.8, 0.9, 0.9, 0.8, 0.95]), 20_000)
+    with pytest.warns(UnresolvedWarning):
+        model = DSReg(random_state=0).fit(h, x, h_next=h_next)
+    assert factor_groups(model, h, z) == [[2, 3]]
+    assert mcc(model.transform(h), z[:, [0, 1, 4, 5]]) > 0.995
+
+
+@pytest.mark.parametrize("width", [12, 200])
+def test_spare_directions_are_flagged_or_cut(width):
+    _, x, z, _ = sample(FootprintWorld(0, masks.diverse, 6), 10_000)
+    h = torch.cat([z, torch.randn(len(z), width - 6, generator=stream(0, "spare"))], 1) @ haar(width, stream(0, "q"))
+    assert mcc(DSReg(6, random_state=0).fit_transform(h, x), z) > 0.98
+    with pytest.warns(UnresolvedWarning, match="no signal"):
+        model = DSReg(random_state=0).fit(h, x)
+    spare = (correlations(model.transform(h), z).abs().amax(1) < 0.5).nonzero()[:, 0]
+    assert len(spare) == width - 6
+    assert set(spare.tolist()) <= {latent for group in model.unresolved_ for latent in group}
+
+
+def test_successors_cut_away_curves_of_the_factors():
+    world = FootprintWorld(0, masks.diverse, 4)
+    _, x, z, _ = sample(world, 10_000)
+    h, h_next = (
+        torch.cat([state, state**2], 1) @ haar(8, stream(0, "q"))
+        for state in (z, world.successors(z, stream(0, "next")))
+    )
+    assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
+
+
+def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
+    world = FootprintWorld(0, masks.diverse, 4)
+    _, x, z, _ = sample(world, 10_000)
+    frozen = torch.randn(len(z), 4, generator=stream(0, "spare"))
+    h, h_next = (torch.cat([state, frozen], 1) for state in (z, world.successors(z, stream(0, "next"))))
+    assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
+
+
+def test_rival_minima_are_flagged():
+    """With few rows and dense footprints, the count has several valleys as deep as the truth's."""
+    h, x, z, _ = sample(TriangularWorld(1003, 16, strength=1.0), 2000)
+    with pytest.warns(UnresolvedWarning, match="unstable"):
+        model = DSReg(random_state=0).fit(h, x)
+    wrong = set((correlations(model.transform(h), z).abs().amax(1) < 0.9).nonzero()[:, 0].tolist())
+    assert len(wrong) >= 4
+    assert len(wrong.difference(*model.unresolved_)) <= len(wrong) / 4
