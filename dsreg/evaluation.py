@@ -11,6 +11,7 @@ from dsreg.arrays import MEMORY_BUDGET
 from dsreg.criteria import Huber, Terms, huber_terms
 from dsreg.neighbours import Neighbourhoods
 from dsreg.solvers.lbfgs import Objective
+from dsreg.thinning import Blocks
 
 
 class Evaluation(ABC):
@@ -22,9 +23,9 @@ class Evaluation(ABC):
     def objective(self, width: float, generator: torch.Generator) -> Objective:
         """mean |B Rᵀ|, rounded within `width` of zero."""
 
-    @abstractmethod
-    def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
-        """Rows that stand for all: at least about `n_rows` of them, or every one."""
+    def pool(self, n_rows: int, generator: torch.Generator) -> Blocks:
+        """Rows that stand for all: every one, or a draw of about `n_rows`."""
+        return self.blocks
 
     @abstractmethod
     def blocks(self) -> Iterator[Tensor]:
@@ -41,17 +42,12 @@ class Materialised(Evaluation):
     def objective(self, width: float, generator: torch.Generator) -> Objective:
         return Huber(self.jacobians.flatten(0, 1), width)
 
-    def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
-        return self.jacobians.flatten(0, 1)
-
     def blocks(self) -> Iterator[Tensor]:
         yield self.jacobians
 
 
 class Factored(Evaluation):
     """Holds m·k·d numbers and forms ΔXᵀ(P Rᵀ) in blocks. Exact."""
-
-    ANCHORS_PER_DRAW = 64
 
     def __init__(self, neighbourhoods: Neighbourhoods) -> None:
         self.neighbourhoods, self.shape = neighbourhoods, neighbourhoods.shape
@@ -69,9 +65,6 @@ class Factored(Evaluation):
 
         return terms
 
-    def pool(self, n_rows: int, generator: torch.Generator) -> Tensor:
-        return self.neighbourhoods.sample(n_rows, generator, n_groups=self.ANCHORS_PER_DRAW)
-
     def blocks(self) -> Iterator[Tensor]:
         return (differences.mT @ factors for differences, factors in self.neighbourhoods.blocks())
 
@@ -80,9 +73,15 @@ class Sampled(Factored):
     """Each objective is an unbiased estimate from a fresh draw of rows, at a cost free of n and p."""
 
     ROWS_PER_LATENT = 64
+    ANCHORS_PER_DRAW = 64
 
     def objective(self, width: float, generator: torch.Generator) -> Objective:
-        return Huber(self.pool(self.ROWS_PER_LATENT * max(self.shape[2], 128), generator), width)
+        n_rows = self.ROWS_PER_LATENT * max(self.shape[2], 128)
+        return Huber(self.neighbourhoods.sample(n_rows, generator, self.ANCHORS_PER_DRAW), width)
+
+    def pool(self, n_rows: int, generator: torch.Generator) -> Blocks:
+        rows = self.neighbourhoods.sample(n_rows, generator, self.ANCHORS_PER_DRAW)
+        return lambda: [rows]
 
 
 MODES = ("materialised", "factored", "sampled")

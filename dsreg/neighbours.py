@@ -11,7 +11,7 @@ from dsreg.arrays import Array, blocks, spans
 
 N_ANCHORS = 512
 RIDGE = 1e-3
-_RUN = 16  # sampled columns come in runs of one cache line
+_RUN = 32  # sampled columns come in runs, which are read from memory together
 
 
 def default_neighbours(d: int) -> int:

@@ -8,8 +8,9 @@ from dsreg.criteria import Huber, Terms
 from dsreg.neighbours import Neighbourhoods, default_neighbours, find_neighbourhoods, gather, nearest, ridge_factors
 from dsreg.orthogonal import haar
 from dsreg.problem import Problem
-from dsreg.solvers.l1 import default_starts, thin
+from dsreg.solvers.l1 import default_starts
 from dsreg.solvers.lbfgs import Descent, lbfgs
+from dsreg.thinning import thin
 
 N_ANCHORS = 1024
 MAX_ENTRIES = 2**25  # of the Jacobians held at once

@@ -1,12 +1,16 @@
 """The fast minimiser of mean |B Rᵀ|: search widely on a few rows, then sharpen the best on all of them."""
 
+from functools import partial
+
 import torch
 from torch import Tensor
 
 from dsreg.criteria import Huber
-from dsreg.evaluation import Evaluation
+from dsreg.evaluation import Evaluation, Sampled
 from dsreg.solvers.l1_turns import N_TURNS, turn_pairs
 from dsreg.solvers.lbfgs import Descent, lbfgs
+from dsreg.solvers.stochastic import stochastic_descent
+from dsreg.thinning import thin_blocks
 
 N_STARTS = 6
 
@@ -20,29 +24,18 @@ def default_starts(d: int) -> int:
     return max(1, min(N_STARTS, 128 // d))
 
 
-def thin(rows: Tensor, n_rows: int, generator: torch.Generator) -> Tensor:
-    """`n_rows` rows of unit RMS whose ℓ1 is, up to a constant, an unbiased estimate of that of all rows.
-
-    |·| is homogeneous, so a row may be drawn in proportion to its norm and then normalised.
-    """
-    norms = torch.linalg.vector_norm(rows, dim=1)
-    edges = norms.double().cumsum(0)
-    strata = (torch.arange(n_rows) + torch.rand(n_rows, generator=generator, dtype=torch.float64)) / n_rows
-    drawn = torch.searchsorted(edges, strata.to(edges) * edges[-1])
-    return rows.index_select(0, drawn) * (rows.shape[1] ** 0.5 / norms[drawn, None])
-
-
 def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
     """The one best rotation from (s, d, d) starts."""
     m, p, d = source.shape
     n_search = min(m * p, max(2048, 48 * d))
-    pool = source.pool(4 * n_search, generator)
-    typical = torch.linalg.vector_norm(pool, dim=1).mean().item() / d**0.5
-    rows = thin(pool, n_search, generator)
+    rows, typical = thin_blocks(source.pool(4 * n_search, generator), n_search, generator)
     found = lbfgs(Huber(rows, SEARCH[0]), starts, SEARCH[1], max_iter)
     n_iter = found.n_iter
     # Of many starts one usually ends with no pair turned; of few, the best needs its pairs turned back.
     best = turn_pairs(rows, found.rotations[found.values.argmin()], N_TURNS if len(starts) < N_STARTS else 0)[None]
+    if isinstance(source, Sampled):
+        found = stochastic_descent(partial(source.objective, POLISH[0][0] * typical, generator), best)
+        return found._replace(n_iter=n_iter + found.n_iter)
     for width, tolerance in POLISH:
         found = lbfgs(source.objective(width * typical, generator), best, tolerance * typical, max_iter)
         best, n_iter = found.rotations, n_iter + found.n_iter

@@ -14,8 +14,9 @@ from dsreg.experiments.methods.other_criteria import paper_setting
 from dsreg.experiments.stages import Evidence, Solution
 from dsreg.observations import pool_images
 from dsreg.solvers.adam import published_recipe
-from dsreg.solvers.l1 import minimise_l1, thin
+from dsreg.solvers.l1 import minimise_l1
 from dsreg.solvers.lbfgs import MAX_ITER
+from dsreg.thinning import thin
 
 N_ROWS = 4096  # of the stacked Jacobians, drawn anew at each checkpoint
 

@@ -18,7 +18,7 @@ from dsreg.neighbours import find_neighbourhoods
 from dsreg.orthogonal import cayley, haar, starting_points
 from dsreg.solvers.adam import published_recipe
 from dsreg.solvers.givens import givens_search
-from dsreg.solvers.l1 import thin
+from dsreg.thinning import thin
 
 seeded = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 cases = given(seed=st.integers(0, 2**31), d=st.integers(2, 7))
