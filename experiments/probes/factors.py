@@ -47,7 +47,8 @@ class Sweeps(Probe):
     """`response[i,level,j]` is the coordinate matched to factor j as factor i runs through its levels.
 
     It is in standard deviations, less its mean over the sweep. The other factors stay at their middle levels, but for
-    hues, which are set apart so that the regions can be told from each other.
+    hues, which are set apart so that the regions can be told from each other. `selectivity` is the mean share of a
+    sweep's variance that falls on its own coordinate.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -67,9 +68,11 @@ class Sweeps(Probe):
 
     def score(self, code: Code) -> Metrics:
         matrix = _matched(code, self.scene.test.z)
-        metrics: Metrics = {}
-        for factor, h in enumerate(self.embeddings):
-            metrics |= entries("response", (h - h.mean(0)) @ matrix.T, factor)
+        responses = [(h - h.mean(0)) @ matrix.T for h in self.embeddings]
+        variances = torch.stack([response.square().mean(0) for response in responses])
+        metrics = {"selectivity": (variances.diagonal() / variances.sum(1)).mean().item()}
+        for factor, response in enumerate(responses):
+            metrics |= entries("response", response, factor)
         return metrics
 
     def pictures(self) -> dict[str, Tensor]:

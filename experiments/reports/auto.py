@@ -38,5 +38,5 @@ def figure(study: Study) -> Plate:
         "Held-out MCC from estimated Jacobians, with seeds as dots; each panel has its own scale. Analytic worlds have "
         "h = Qz (triangular at strength 1), and pixel worlds their trained encoders (for dSprites our wide one). With "
         "h_next, the two latents of each identical pair have ρ = 0.95 and 0.8. The interacting world was written after "
-        "auto was fixed. " + _flags(study.rows),
+        "auto's criterion was fixed. " + _flags(study.rows),
     )

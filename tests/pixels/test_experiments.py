@@ -27,6 +27,8 @@ def test_with_a_perfect_embedding_each_sweep_moves_its_own_coordinate_alone(repr
     assert spread[~own]["oracle"].max() < 1e-3 < 0.3 < spread[~own]["lejepa"].max()
     diagonal = entries(rows, "correlation", "factor", "slot").query("factor == slot").groupby("method")["value"].mean()
     assert diagonal.to_dict() == pytest.approx(rows.query("metric == 'mcc'").set_index("method")["value"].to_dict())
+    selectivity = rows.query("metric == 'selectivity'").set_index("method")["value"]
+    assert selectivity["lejepa"] < 0.7 < 0.999 < selectivity["oracle"]
     assert "stand-in" in caption
 
 

@@ -1,0 +1,49 @@
+"""Every config composes, and every experiment runs from end to end."""
+
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from hydra import compose, initialize_config_module
+from hydra.utils import get_object
+from omegaconf import OmegaConf
+
+from dsreg.cli import main
+from dsreg.experiments.app import CONFIG_MODULE, SUBSTANCE
+from dsreg.experiments.plans import experiment_names
+from dsreg.experiments.study import stored_studies
+
+GROUPS = sorted(path.name for path in files(CONFIG_MODULE).iterdir() if path.is_dir() and path.name[0] != "_")
+
+
+def targets(node):
+    if isinstance(node, dict):
+        yield from [node["_target_"]] if "_target_" in node else []
+        for child in node.values():
+            yield from targets(child)
+
+
+@pytest.mark.parametrize("group", [group for group in GROUPS if group != "claims"])
+def test_every_config_composes_and_names_code_that_exists(group):
+    names = [path.stem for path in (files(CONFIG_MODULE) / group).glob("*.yaml")]
+    assert names
+    with initialize_config_module(CONFIG_MODULE, version_base="1.3"):
+        for name in set(names) - {"ray"}:  # an extra, with a test of its own
+            overrides = [f"{group}=[{name}]" if group in ("methods", "probes") else f"{group}={name}"]
+            config = OmegaConf.to_container(compose("config", overrides), resolve=True, throw_on_missing=True)
+            assert all(callable(get_object(target)) for target in targets({key: config[key] for key in SUBSTANCE}))
+
+
+def test_every_experiment_runs_and_is_drawn(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    out = tmp_path / "results"
+    assert main(["reproduce", "all", "preset=smoke", "hydra.launcher.n_jobs=1", "--out", str(out)]) == 0
+    studies = stored_studies(out)
+    assert [study.name for study in studies] == experiment_names()
+    for study in studies:
+        assert len(study.rows) and np.isfinite(study.rows["value"]).all(), study.name
+        assert study.rows.query("metric == 'mcc'")["value"].between(0.1, 1.001).all(), study.name
+        made = {path.suffix for path in study.folder.glob(f"{study.name}.*")}
+        assert made in ({".md", ".tex", ".csv"}, {".md", ".png", ".pdf"}), study.name
+        assert "not the full protocol" in (study.folder / f"{study.name}.md").read_text(encoding="utf-8")
+    assert (out / "README.md").read_text(encoding="utf-8").count("\n## ") == len(studies)
