@@ -12,6 +12,7 @@ from dsreg.auto.polynomial import Polynomial, degree_for
 from dsreg.criteria import Huber, gram_factors
 from dsreg.orthogonal import haar, starting_points
 from dsreg.problem import Problem
+from dsreg.solvers.givens import givens_search
 from dsreg.solvers.lbfgs import Descent, lbfgs
 from dsreg.solvers.log_count import FLOORS, minimise_log_count, unit_rows
 
@@ -98,7 +99,12 @@ def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> SmoothF
         jacobians, weights, residuals = moments.factors(previous[0], candidates, probe_rows, stride)
         weighted = jacobians * weights[..., None]
         factors, floors = weighted.mean(0), (floor,) if floor else _floors(weighted)[-3:]
-        found = minimise_log_count(factors, previous, max_iter, floors, _TOLERANCE, 3 if thorough else 1)
+        if thorough:
+            found = minimise_log_count(factors, previous, max_iter, floors, _TOLERANCE, 3)
+        else:
+            # Turning pairs is cheaper than a step here, and one wrong latent is an ever smaller share of the mean.
+            turned = givens_search(unit_rows(factors), previous[0], floor)[0][None]
+            found = minimise_log_count(factors, turned, max_iter, floors, _TOLERANCE * THOROUGH_WIDTH / d, 1)
         n_iter += found.n_iter
         if thorough and (found.rotations * previous).sum() / d > _SETTLED:
             break
