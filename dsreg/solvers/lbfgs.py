@@ -13,6 +13,7 @@ from dsreg.orthogonal import cayley, tidy
 MAX_ITER = 300
 MEMORY = 6
 MAX_TURN = 1.0  # radians in any one plane, for a step
+MAX_GAIN = 1e6  # a start with no gradient would double its gain until that overflows
 
 # (s, d, d) rotations ↦ values (s,), moments C (s, d, d) and curvatures (s, d, d).
 # Under R ← exp(A)R the value changes by Σ A_ij C_ij, so the gradient in the plane (i, j) is C_ij − C_ji.
@@ -62,7 +63,8 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
     length, gain = torch.ones_like(value), torch.ones_like(value)
     direction, on_plateau = gradient / curvature, True
     for n_iter in range(max_iter + 1):
-        step = direction * -length.minimum(MAX_TURN / direction.abs().amax(2, keepdim=True))
+        length = length.minimum(MAX_TURN / direction.abs().amax(2, keepdim=True))
+        step = direction * -length
         remaining = -0.25 * (step * gradient).sum(2).min().item()
         if (remaining < tolerance and not on_plateau) or n_iter == max_iter:
             break
@@ -80,7 +82,8 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
         rotations, value = torch.where(better, trial, rotations), torch.minimum(new_value, value)
         gradient, curvature = torch.where(better, new_gradient, gradient), torch.where(better, new_curvature, curvature)
         length = torch.where(better, 1.0, length / 2)
-        gain = torch.where(convex, agreement / (change * change / curvature).sum(2, keepdim=True), 2 * gain)
+        bolder = torch.where(better, 2 * gain, gain).clamp_(max=MAX_GAIN)
+        gain = torch.where(convex, agreement / (change * change / curvature).sum(2, keepdim=True), bolder)
         # Among many latents a random start is nearly flat. A gain without curvature says the slope is yet to come.
         on_plateau = bool((better & (agreement < 0)).any())
         direction = _direction(gradient, gain / curvature, steps, changes)

@@ -18,6 +18,7 @@ from dsreg.neighbours import find_neighbourhoods
 from dsreg.orthogonal import cayley, haar, starting_points
 from dsreg.solvers.adam import published_recipe
 from dsreg.solvers.givens import givens_search
+from dsreg.solvers.lbfgs import lbfgs
 from dsreg.thinning import thin
 
 seeded = settings(max_examples=15, derandomize=True, deadline=None, database=None)
@@ -175,3 +176,17 @@ def test_the_givens_search_turns_a_pair_back():
 def test_fit_rotation_explains_bad_input(jacobians, criterion, message):
     with pytest.raises(ValueError, match=message):
         fit_rotation(jacobians, criterion)
+
+
+def test_a_failed_step_at_the_cap_on_turns_is_shortened():
+    """The capped step lands beyond the valley, higher up and on a steeper slope, so it teaches no curvature."""
+
+    def ripple(rotations):
+        phase = 5.7 * torch.atan2(rotations[:, 0, 1], rotations[:, 0, 0]) + 2.5
+        moments = torch.zeros_like(rotations)
+        moments[:, 0, 1] = -5.7 * phase.sin()
+        return phase.cos(), moments, torch.full_like(rotations, 1e-3)
+
+    found = lbfgs(ripple, torch.eye(2)[None], 1e-6, 300)
+    assert found.n_iter < 30
+    assert found.values.item() == pytest.approx(-1, abs=1e-4)
