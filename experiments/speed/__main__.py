@@ -8,6 +8,7 @@ import torch
 
 from dsreg.experiments.reports.tables import markdown
 from dsreg.experiments.speed.interfaces import through_interfaces
+from dsreg.experiments.speed.mapped import mapped_fit
 from dsreg.experiments.speed.peers import against_peers
 from dsreg.experiments.speed.recipe import against_recipe, default_fit
 from dsreg.experiments.speed.stages import stage_rates
@@ -17,6 +18,7 @@ PARTS: dict[str, Callable[[], Iterator[Line]]] = {
     "recipe": against_recipe,
     "peers": against_peers,
     "auto": default_fit,
+    "mapped": mapped_fit,
     "stages": stage_rates,
     "interfaces": through_interfaces,
 }
@@ -24,6 +26,9 @@ PARTS: dict[str, Callable[[], Iterator[Line]]] = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="make speed", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--widths", nargs="+", type=int, metavar="D", help="of the mapped fits, in place of 128 1024")
+    options = parser.parse_args()
     print(f"torch {torch.__version__} on {torch.get_num_threads()} threads")
-    for name in parser.parse_args().only:
-        print(f"\n{PARTS[name].__doc__}\n\n{markdown(pd.DataFrame(PARTS[name]()))}", flush=True)
+    for name in options.only:
+        lines = mapped_fit(options.widths) if name == "mapped" and options.widths else PARTS[name]()
+        print(f"\n{PARTS[name].__doc__}\n\n{markdown(pd.DataFrame(lines))}", flush=True)

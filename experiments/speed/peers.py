@@ -10,6 +10,7 @@ from statistics import median
 import numpy as np
 import torch
 from picard import picard
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from dsreg.benchmarks.world import stream
@@ -43,6 +44,13 @@ def _picard(rows: Tensor) -> tuple[float, float]:
     return best
 
 
+def _best_picard(rows: Tensor) -> tuple[float, float]:
+    """On one BLAS thread or on all, whichever is faster: on small problems NumPy's threads cost it dearly."""
+    with threadpool_limits(1, "blas"):
+        alone = _picard(rows)
+    return min(alone, _picard(rows))
+
+
 def _short_adam(rows: Tensor, target: float) -> tuple[float, float]:
     """Seconds and objective at the first step that reaches the target; if none does, that nears Adam's best."""
     trace: list[tuple[float, float]] = []
@@ -70,9 +78,10 @@ def against_peers(widths: tuple[int, ...] = (8, 14, 32, 64, 128), n_seeds: int =
             jacobians = find_neighbourhoods(h, x, stream(seed, "anchors"), 512 if d < 32 else 128).jacobians()
             jacobians /= jacobians.square().mean().sqrt()  # the scale that picard's tanh is made for
             rows = jacobians.flatten(0, 1)
-            seconds, rotation = timed(partial(fit_rotation, jacobians, n_starts=1), 0.2)
+            seconds, rotation = timed(partial(fit_rotation, jacobians, n_starts=1), 1.0)
             value = _l1(rows, rotation).item()
-            runs.append({"Ours": (seconds, value), "picard": _picard(rows), "short Adam": _short_adam(rows, value)})
+            shortened = min(_short_adam(rows, value) for _ in range(2))
+            runs.append({"Ours": (seconds, value), "picard": _best_picard(rows), "short Adam": shortened})
         line = {"d": str(d), "Rows": str(len(rows)), "Ours": f"{1e3 * median(run['Ours'][0] for run in runs):.1f} ms"}
         for peer in ("picard", "short Adam"):
             line[f"Against {peer}"] = f"{median(run[peer][0] / run['Ours'][0] for run in runs):.1f}×"

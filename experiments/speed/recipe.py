@@ -29,9 +29,7 @@ def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterat
         }
 
 
-def default_fit(
-    sizes: tuple[tuple[int, int], ...] = ((8, 2000), (16, 20_000), (128, 20_000), (1024, 49_152)),
-) -> Iterator[Line]:
+def default_fit(sizes: tuple[tuple[int, int], ...] = ((8, 2000), (16, 20_000), (48, 20_000))) -> Iterator[Line]:
     """The whole default fit, diagnostics included: banded world, p = 2d."""
     for d, n in sizes:
         h, x, z = banded_sample(d, n)

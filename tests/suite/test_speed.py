@@ -3,6 +3,7 @@
 import torch
 
 from dsreg.experiments.methods.scaling import PeakMemory
+from dsreg.experiments.speed.mapped import mapped_fit
 from dsreg.experiments.speed.peers import against_peers
 from dsreg.experiments.speed.recipe import default_fit
 from dsreg.experiments.speed.stages import stage_rates
@@ -27,3 +28,9 @@ def test_peak_memory_counts_what_is_alive_at_once():
         for _ in range(3):
             existing[:5000].add(1).mul(2)
     assert memory.peak == 2 * 4 * 5000
+
+
+def test_a_fit_from_mapped_arrays_is_scored_and_its_memory_is_seen():
+    (line,) = mapped_fit([6])
+    assert float(line["MCC"]) > 0.99
+    assert float(line["Peak memory"].removesuffix(" GB")) > 0
