@@ -13,6 +13,7 @@ import pytest
 import torch
 
 from dsreg.cli import main
+from dsreg.metrics import mcc
 
 ROOT = Path(__file__).parents[1]
 
@@ -33,13 +34,15 @@ def run_python(page):
     blocks, names = snippets(page, "python"), {}
     assert blocks, f"{page} has no Python example"
     with torch.random.fork_rng():
+        torch.manual_seed(0)
         for block in blocks:
             exec(compile(block, page, "exec"), names)
     return names
 
 
-def test_the_readme_runs():
-    run_python("README.md")
+def test_the_readme_recovers_its_factors():
+    names = run_python("README.md")
+    assert mcc(names["latents"], names["z"]) > 0.99
 
 
 def test_the_worked_example_edits_one_lamp_and_the_command_agrees():
