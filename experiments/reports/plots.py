@@ -67,12 +67,16 @@ def bars(ax: Axes, rows: pd.DataFrame, x: str = "method", hue: str = "method") -
         ax.set_xticks([])
 
 
-def lines(ax: Axes, rows: pd.DataFrame, x: str, hue: str = "method", log: bool = False, **options: Any) -> None:
-    """Means as lines and seeds as dots against the numeric column x. `options` go to seaborn's lineplot."""
+def lines(
+    ax: Axes, rows: pd.DataFrame, x: str, hue: str = "method", log: bool = False, style: str | None = None
+) -> None:
+    """Means as lines and seeds as dots against the numeric column x. The column `style` sets the dashes."""
     if rows.empty:
         return ax.set_axis_off()
     common = _common(ax, rows, x, hue)
-    sns.lineplot(**common, errorbar=None, marker="o", markersize=4, **options)
+    if style:
+        common["data"] = common["data"].assign(**{style: rows[style].map(label)})
+    sns.lineplot(**common, errorbar=None, marker="o", markersize=4, style=style)
     sns.scatterplot(**common, s=7, alpha=0.35, linewidth=0, legend=False)
     if log:
         ax.set_xscale("log")
@@ -87,7 +91,7 @@ def shared_legend(figure: Figure, n_columns: int = 5) -> None:
     entries: dict[str, Any] = {}
     for ax in figure.axes:
         for handle, name in zip(*ax.get_legend_handles_labels(), strict=True):
-            entries.setdefault(name, handle)
+            entries.setdefault(label(name) if name.isidentifier() else name, handle)
         if legend := ax.get_legend():
             legend.remove()
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=n_columns, frameon=False)
