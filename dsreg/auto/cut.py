@@ -13,6 +13,8 @@ from dsreg.problem import Problem
 from dsreg.subspace import dependency_subspace
 
 _FACTOR_ENTRIES = 2**25
+# A cut that holds curves has fewer true dimensions, so its neighbours are closer and its error is flattered.
+_SLOW_MARGIN = 1.1
 
 
 def _moving(problem: Problem, n_components: int, k: int) -> Tensor:
@@ -42,6 +44,9 @@ def best_subspace(problem: Problem, n_components: int) -> Tensor:
     # Large neighbourhoods average the noise out. Small ones tell a factor from a curve of it, while d is small.
     sizes = {max(128, 4 * d)} | ({default_neighbours(d)} if d <= MAX_LOCAL_WIDTH else set())
     bases = [_moving(problem, n_components, k) for k in sorted({problem.n_neighbors or min(n - 1, k) for k in sizes})]
+    errors = [_neighbour_error(problem, basis) for basis in bases]
     if problem.h_next is not None:
-        bases.append(_slowest(problem.h_next - problem.h, n_components))
-    return min(bases, key=lambda basis: _neighbour_error(problem, basis))
+        slowest = _slowest(problem.h_next - problem.h, n_components)
+        if _neighbour_error(problem, slowest) <= _SLOW_MARGIN * min(errors):
+            return slowest
+    return bases[errors.index(min(errors))]

@@ -105,14 +105,15 @@ def test_spare_directions_are_flagged_or_cut(width):
     assert set(spare.tolist()) <= {latent for group in model.unresolved_ for latent in group}
 
 
-def test_successors_cut_away_curves_of_the_factors():
-    world = FootprintWorld(0, masks.diverse, 4)
+@pytest.mark.parametrize(("seed", "d"), [(0, 4), (1002, 16)])  # in the second, the curves have the closer neighbours
+def test_successors_cut_away_curves_of_the_factors(seed, d):
+    world = FootprintWorld(seed, masks.diverse, d)
     _, x, z, _ = sample(world, 10_000)
     h, h_next = (
-        torch.cat([state, state**2], 1) @ haar(8, stream(0, "q"))
+        torch.cat([state, state**2], 1) @ haar(2 * d, stream(0, "q"))
         for state in (z, world.successors(z, stream(0, "next")))
     )
-    assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
+    assert mcc(DSReg(d, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
 
 
 def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
