@@ -75,7 +75,7 @@ def lines(
         return ax.set_axis_off()
     common = _common(ax, rows, x, hue)
     if style:
-        common["data"] = common["data"].assign(**{style: rows[style].map(label)})
+        common["data"] = common["data"].assign(**{style: f"{label(style)}: " + rows[style].map(label)})
     sns.lineplot(**common, errorbar=None, marker="o", markersize=4, style=style)
     sns.scatterplot(**common, s=7, alpha=0.35, linewidth=0, legend=False)
     if log:
@@ -91,7 +91,8 @@ def shared_legend(figure: Figure, n_columns: int = 5) -> None:
     entries: dict[str, Any] = {}
     for ax in figure.axes:
         for handle, name in zip(*ax.get_legend_handles_labels(), strict=True):
-            entries.setdefault(label(name) if name.isidentifier() else name, handle)
+            if not (name.isidentifier() and name.islower()):  # seaborn heads each group with its column's name
+                entries.setdefault(name, handle)
         if legend := ax.get_legend():
             legend.remove()
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=n_columns, frameon=False)

@@ -62,7 +62,7 @@ def figure6(study: Study) -> Plate:
     axes[3].set_yscale("log")
     for ax in axes[4:6]:
         ax.set_ylim(bottom=0)
-    shared_legend(figure, n_columns=6)
+    shared_legend(figure, n_columns=5)
     sizes = rows.dropna(subset="panel").groupby("panel", sort=False)["n_latents"].unique()
     others = "; ".join(f"{panel} at d = {', '.join(map(str, d))}" for panel, d in sizes.items())
     return Plate(figure, f"Panels a and d: {_protocol(widths)} The other sweeps: {others}. Dots are seeds.")

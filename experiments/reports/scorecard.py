@@ -8,6 +8,7 @@ import pandas as pd
 from dsreg.experiments.claims import NOT_RUN, VERDICTS, Claim, Finding, Interval, claims_of
 from dsreg.experiments.plans import experiment_names
 from dsreg.experiments.reports.drawing import title
+from dsreg.experiments.reports.labels import label
 from dsreg.experiments.reports.tables import markdown
 from dsreg.experiments.study import Study, stored_studies
 from dsreg.storage import atomic
@@ -22,7 +23,7 @@ Generated from each folder's `runs.csv` by `dsreg report`. The paper's values an
 | exceeded | Our whole interval is better than the paper's value by more than the rule's tolerance |
 | reproduced | The rule holds |
 | same direction | The rule holds, but the paper leaves the definition or the world open, or the data are a stand-in |
-| not reproduced | The rule fails |
+| not reproduced | The rule fails here. Where the world or the data are ours, that does not refute the paper |
 | not run | No stored row bears on the claim |
 """
 
@@ -35,10 +36,13 @@ def _interval(interval: Interval | None) -> str:
 
 
 def _rule(claim: Claim) -> str:
-    other = ", ".join(str(value) for value in (claim.against or {}).values() if value is not None)
+    against = {column: value for column, value in (claim.against or {}).items() if value is not None}
+    other = ", ".join(
+        label(value) if isinstance(value, str) else f"{label(column)} = {value}" for column, value in against.items()
+    )
     worse = {"higher": "below", "lower": "above", "neither": "from"}[claim.better]
     return {
-        "value": f"at most {claim.tolerance:g} {worse} the paper's",
+        "value": f"at most {claim.tolerance:g} {worse} " + (other or "the paper's"),
         "bound": f"not {worse} the bound",
         "beats": f"{claim.better} than {other}",
         "matches": f"within {claim.tolerance:g} of {other}",
