@@ -20,7 +20,7 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 test: $(READY) ## Run the tests, with every experiment at smoke size
-	$(BIN)/pytest -q -n 2 $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
 lint: $(READY) ## Run ruff and mypy
 	$(BIN)/ruff check .
