@@ -125,7 +125,8 @@ def test_the_mode_follows_the_budget():
 @pytest.mark.parametrize("mode", ["materialised", "factored", "sampled"])
 def test_each_mode_recovers_the_latents(sample, mode):
     h, x, z = sample
-    assert mcc(DSReg(method="paper", evaluation=mode, random_state=0).fit_transform(h, x), z) > 0.99
+    for seed in range(4):
+        assert mcc(DSReg(method="paper", evaluation=mode, random_state=seed).fit_transform(h, x), z) > 0.99
 
 
 def test_thinning_keeps_the_proportions_of_the_objective():
