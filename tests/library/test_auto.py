@@ -127,11 +127,11 @@ def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
 def test_rival_minima_are_flagged():
     """With few rows and dense footprints, the count has several valleys as deep as the truth's."""
     n_wrong = n_missed = 0
-    for seed in range(1000, 1010):
+    for seed in range(1000, 1020):
         h, x, z, _ = sample(TriangularWorld(seed, 16, strength=1.0), 2000)
-        with pytest.warns(UnresolvedWarning):
+        with pytest.warns(UnresolvedWarning, match="unstable"):
             model = DSReg(random_state=0).fit(h, x)
         wrong = set((correlations(model.transform(h), z).abs().amax(1) < 0.9).nonzero()[:, 0].tolist())
         n_wrong, n_missed = n_wrong + len(wrong), n_missed + len(wrong.difference(*model.unresolved_))
-    assert n_wrong >= 40
-    assert n_missed <= n_wrong / 3
+    assert n_wrong >= 80
+    assert n_missed <= n_wrong / 4
