@@ -10,7 +10,7 @@ from dsreg.solvers.lbfgs import Descent, Objective
 N_STEPS = 64
 RATE = 3.0  # times the gradient over the curvature, at the first step
 MOMENTUM = 0.5
-FULL_RATE_WIDTH = 32  # with fewer latents the valleys are steeper, and the full rate can jump out of the best one
+FULL_RATE_WIDTH = 32  # with fewer latents the full rate can jump out of the best valley
 
 
 def stochastic_descent(draw: Callable[[], Objective], rotations: Tensor) -> Descent:

@@ -29,8 +29,7 @@ def figure(study: Study) -> Plate:
     for ax in axes[len(worlds) :]:
         ax.set_axis_off()
     for ax, ((benchmark, panel), rows) in zip(axes, worlds, strict=False):
-        widths = {"style": "n_latents"} if rows["n_latents"].nunique() > 1 else {}
-        lines(ax, rows, "samples_fit", log=True, **widths)
+        lines(ax, rows, "samples_fit", log=True, style="n_latents" if rows["n_latents"].nunique() > 1 else None)
         ax.set_title(label(benchmark) + ("" if pd.isna(panel) else ", with h_next"), loc="left")
     shared_legend(plate, n_columns=7)
     return Plate(
