@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from dsreg.products import product
+
 Terms = tuple[Tensor, Tensor, Tensor]
 Penalty = Callable[[Tensor], tuple[Tensor, Tensor]]  # squares v ↦ (φ(v), φ′(v)), for a concave φ
 
@@ -17,14 +19,15 @@ _CACHE_ELEMENTS = 2**17  # a block of Y stays in the core's own cache between it
 
 def _pair_sums(moments: Tensor) -> Tensor:
     diagonal = moments.diagonal(dim1=1, dim2=2)
-    diagonal = diagonal + 1e-3 * diagonal.mean(1, keepdim=True)  # a latent that moves nothing has no curvature
-    return diagonal[:, :, None] + diagonal[:, None]
+    # A latent that moves nothing would have no curvature.
+    diagonal = diagonal.add(diagonal.sum(1, keepdim=True), alpha=1e-3 / moments.shape[1])
+    return diagonal.unsqueeze(2) + diagonal.unsqueeze(1)
 
 
 def huber_terms(pull: Tensor, squares: Tensor, rotations: Tensor, width: float, n_entries: int) -> Terms:
     """Huber's |y| from ψᵀrows and Σψ², where ψ = clip(Y, ±width). Its other term, Σψy, is the moments' trace."""
-    moments = pull.view_as(rotations) @ rotations.mT / (width * n_entries)
-    value = moments.diagonal(dim1=1, dim2=2).sum(1) - squares / (2 * width * n_entries)
+    moments = product(pull.view_as(rotations), rotations.mT).div_(width * n_entries)
+    value = moments.diagonal(dim1=1, dim2=2).sum(1).sub_(squares, alpha=0.5 / (width * n_entries))
     return value, moments, _pair_sums(moments)
 
 
@@ -40,8 +43,8 @@ class Huber:
         stacked = rotations.reshape(s * d, d)
         pull, squares = torch.zeros_like(stacked), rotations.new_zeros(s)
         for rows in self.rows.split(max(1024, _CACHE_ELEMENTS // (s * d))):
-            clipped = (stacked @ rows.T).clamp_(-self.width, self.width)
-            pull.addmm_(clipped, rows)
+            clipped = product(stacked, rows.T).clamp_(-self.width, self.width)
+            pull += product(clipped, rows)
             squares += clipped.square_().view(s, -1).sum(1)
         return huber_terms(pull, squares, rotations, self.width, self.rows.numel())
 
@@ -80,12 +83,12 @@ class Grouped:
 
     def __call__(self, rotations: Tensor) -> Terms:
         (p, q, d), s = self.factors.shape, len(rotations)
-        y = (self.factors.flatten(0, 1) @ rotations.mT).view(s, p, q, d)
+        y = product(self.factors.flatten(0, 1), rotations.mT).view(s, p, q, d)
         squares = y.square().sum(2)
         value, slope = self.penalty(squares)
-        moments = (y * slope[:, :, None]).flatten(1, 2).mT @ y.flatten(1, 2) * (2 / (p * d))
+        moments = product((y * slope[:, :, None]).flatten(1, 2).mT, y.flatten(1, 2)) * (2 / (p * d))
         # Turning the plane (i, j) trades v_i for v_j, which costs what the difference of their slopes says.
-        trade = slope.mT @ squares * (2 / (p * d))
+        trade = product(slope.mT, squares) * (2 / (p * d))
         own = _pair_sums(trade)
         return value.mean((1, 2)), moments, (trade + trade.mT - own).maximum(0.1 * own)
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from dsreg.arrays import MEMORY_BUDGET
 from dsreg.criteria import Huber, Terms, huber_terms
 from dsreg.neighbours import Neighbourhoods
+from dsreg.products import product
 from dsreg.solvers.lbfgs import Objective
 from dsreg.thinning import Blocks
 
@@ -58,15 +59,15 @@ class Factored(Evaluation):
             stacked = rotations.reshape(s * d, d)
             pull, squares = torch.zeros_like(stacked), rotations.new_zeros(s)
             for differences, factors in self.neighbourhoods.blocks():
-                clipped = (differences.mT @ (factors @ stacked.T)).clamp_(-width, width)
-                pull.addmm_((differences @ clipped).flatten(0, 1).T, factors.flatten(0, 1))
+                clipped = product(differences.mT, product(factors, stacked.T)).clamp_(-width, width)
+                pull += product(product(differences, clipped).flatten(0, 1).T, factors.flatten(0, 1))
                 squares += clipped.square_().view(-1, s, d).sum((0, 2))
             return huber_terms(pull, squares, rotations, width, prod(self.shape))
 
         return terms
 
     def blocks(self) -> Iterator[Tensor]:
-        return (differences.mT @ factors for differences, factors in self.neighbourhoods.blocks())
+        return (product(differences.mT, factors) for differences, factors in self.neighbourhoods.blocks())
 
 
 class Sampled(Factored):

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from dsreg.arrays import Array, blocks, spans
+from dsreg.products import product
 
 N_ANCHORS = 512
 RIDGE = 1e-3
@@ -22,9 +23,11 @@ def distinct_rows(h: Array, device: torch.device) -> Tensor:
     """Mask of the first occurrence of each row. Repeats would fill a neighbourhood with zero differences."""
     weights = torch.randint(2**62, (2 * h.shape[1],), generator=torch.Generator().manual_seed(0)).to(device)
     # Integer arithmetic wraps exactly, so equal rows hash alike wherever they stand.
-    bits = (block.double().flatten().view(torch.int32).view(len(block), -1) for _, block in blocks(h, "h", device))
-    keys = torch.cat([(part * weights).sum(1) for part in bits])
-    keys, order = keys.sort(stable=True)
+    parts = []
+    for _, block in blocks(h, "h", device):
+        bits = (block if block.itemsize >= 4 else block.float()).flatten().view(torch.int32).view(len(block), -1)
+        parts.append(bits.long().mul_(weights[: bits.shape[1]]).sum(1))
+    keys, order = torch.cat(parts).sort(stable=True)
     first = torch.ones_like(keys, dtype=torch.bool)
     first[order[1:]] = keys[1:] != keys[:-1]
     return first
@@ -35,7 +38,7 @@ def nearest(h: Tensor, points: Tensor, k: int, ordered: bool = False, own: Tenso
     half_norms = torch.linalg.vector_norm(h, dim=1).square_().mul_(0.5)
     found = []
     for span in spans(len(points), len(h), at_least=64):
-        distances = torch.addmm(half_norms, points[span], h.T, alpha=-1)
+        distances = product(-points[span], h.T).add_(half_norms)
         if own is not None:
             distances.scatter_(1, own[span, None], torch.inf)
         found.append(distances.topk(k, largest=False, sorted=ordered).indices)
@@ -49,9 +52,9 @@ def gather(data: Tensor, rows: Tensor) -> Tensor:
 
 def ridge_factors(differences: Tensor, ridge: float) -> Tensor:
     """P = ΔH(ΔHᵀΔH + λI)⁻¹ for (m, k, d) differences."""
-    gram = differences.mT @ differences
+    gram = product(differences.mT, differences)
     gram.diagonal(dim1=1, dim2=2).add_(ridge)
-    return differences @ torch.linalg.inv(gram)
+    return product(differences, torch.linalg.inv(gram))
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Neighbourhoods:
         """All B_a, (m, p, d)."""
         out, filled = self.x.new_empty(self.shape), 0
         for differences, factors in self.blocks():
-            torch.bmm(differences.mT, factors, out=out[filled : filled + len(factors)])
+            out[filled : filled + len(factors)] = product(differences.mT, factors)
             filled += len(factors)
         return out
 
@@ -91,7 +94,7 @@ class Neighbourhoods:
             starts = torch.randint(p, (ceil(n_rows / n_groups / _RUN), 1), generator=generator)
             columns = ((starts + torch.arange(_RUN)) % p).flatten().to(self.x.device)
             differences = self.x[self.neighbours[a, :, None], columns] - self.x[self.anchors[a], columns]
-            rows.append(differences.T @ self.factors[a])
+            rows.append(product(differences.T, self.factors[a]))
         return torch.cat(rows)
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from dsreg.arrays import Array, blocks
+from dsreg.products import product
 
 # Below this share of the largest eigenvalue a direction is arithmetic noise. A condition number of 10⁴ is 10⁻⁸ here.
 RANK_FLOOR = 1e-11
@@ -24,7 +25,7 @@ def project(
     out = matrix.new_empty(data.shape[0] if keep is None else int(keep.sum()), len(matrix), dtype=dtype)
     matrix, filled = matrix.to(dtype), 0
     for _, block in blocks(data, name, matrix.device, _GRAM_ROWS, keep):
-        torch.mm((block - mean).to(dtype), matrix.T, out=out[filled : filled + len(block)])
+        out[filled : filled + len(block)] = product((block - mean).to(dtype), matrix.T)
         filled += len(block)
     return out
 

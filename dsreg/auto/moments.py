@@ -13,6 +13,7 @@ from torch import Tensor
 
 from dsreg.arrays import BLOCK_ELEMENTS, spans
 from dsreg.neighbours import gather
+from dsreg.products import cross, product
 
 _COLUMNS = 128  # of x, for each matrix product
 _CACHE_ELEMENTS = 2**17
@@ -54,28 +55,31 @@ class Moments:
 
     def __init__(self, h: Tensor, x: Tensor) -> None:
         self.h, self.x = h, x
-        self.covariance = h.T @ h / len(h)
+        self.covariance = cross(h, h) / len(h)
         self.covariance.diagonal().add_(1e-6)  # half of the rows may not span h
         self.precision = torch.linalg.inv(self.covariance)
-        self.slopes = x.T @ h @ self.precision / len(h)  # (p, d)
+        self.slopes = product(cross(x, h), self.precision) / len(h)  # (p, d)
 
     def factors(self, rotation: Tensor, candidates: Tensor, probe_rows: Tensor, stride: int = 1) -> Factors:
         """From every `stride`-th row, with curves in each column's (p, c) candidate latents."""
         h, x = self.h[::stride], self.x[::stride]
         (n, d), (p, c) = h.shape, candidates.shape
-        axes = rotation / (rotation @ self.covariance * rotation).sum(1, keepdim=True).sqrt()
-        latents = axes @ h.T
+        axes = rotation / (product(rotation, self.covariance) * rotation).sum(1, keepdim=True).sqrt()
+        latents = product(axes, h.T)
         moments, sizes, noise = h.new_empty(2, p, 1 + c, d), h.new_empty(p, c), h.new_empty(p, 1 + c)
         residuals = h.new_empty(len(probe_rows), p)
         buffer = h.new_empty(min(p, _COLUMNS), 1 + c, n)  # e, then each φ·e
         for columns in spans(p, BLOCK_ELEMENTS // _COLUMNS):
             tested = buffer[: columns.stop - columns.start]
             for rows in spans(n, 8 * _COLUMNS):
-                tested[:, 0, rows] = torch.addmm(x[rows, columns], h[rows], self.slopes[columns].T, alpha=-1).T
+                tested[:, 0, rows] = (x[rows, columns] - product(h[rows], self.slopes[columns].T)).T
             sizes[columns] = _test(tested, latents, candidates[columns])
             noise[columns] = torch.linalg.vector_norm(tested, dim=2).clamp(min=1e-12)
             residuals[:, columns] = tested[:, 0, probe_rows].T
             for half, (left, right) in enumerate(zip(tested.tensor_split(2, 2), h.tensor_split(2), strict=True)):
-                moments[half, columns] = (left.flatten(0, 1) @ right).view(-1, 1 + c, d) / len(right)
-        model = torch.cat([self.slopes[:, None], sizes[..., None] * axes[candidates]], 1)
-        return Factors((moments @ self.precision).add_(model), (noise[:, :1] / noise).clamp(max=1), residuals)
+                moments[half, columns] = cross(left.flatten(0, 1).T, right).view(-1, 1 + c, d) / len(right)
+        del latents  # as large as h
+        halves = product(moments.view(-1, d), self.precision).view_as(moments)
+        halves[:, :, 0] += self.slopes
+        halves[:, :, 1:] += sizes[..., None] * axes[candidates]
+        return Factors(halves, (noise[:, :1] / noise).clamp(max=1), residuals)

@@ -8,6 +8,8 @@ from math import comb
 import torch
 from torch import Tensor
 
+from dsreg.products import product
+
 MAX_TERMS = 1800  # a cubic in 20 latents, or a quadratic in 58
 ROWS_PER_TERM = 6
 _ROWS_USED = 40_000
@@ -48,7 +50,7 @@ class Polynomial:
             gram = moment = h.new_zeros((), dtype=torch.float64)
             for rows in half.split(_BLOCK):
                 terms = self.terms(h[rows])
-                gram, moment = gram + terms @ terms.T, moment + terms @ x[rows]
+                gram, moment = gram + product(terms, terms.T), moment + product(terms, x[rows])
             grams.append(gram)
             moments.append(moment)
         gram, moment = (torch.stack([a + b, a, b]).double() for a, b in (grams, moments))

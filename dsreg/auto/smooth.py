@@ -12,6 +12,7 @@ from dsreg.auto.polynomial import Polynomial, degree_for
 from dsreg.criteria import Huber, gram_factors
 from dsreg.orthogonal import haar, starting_points
 from dsreg.problem import Problem
+from dsreg.products import product
 from dsreg.solvers.givens import givens_search
 from dsreg.solvers.lbfgs import Descent, lbfgs
 from dsreg.solvers.log_count import FLOORS, minimise_log_count, unit_rows
@@ -43,6 +44,11 @@ def _floors(halves: Tensor) -> tuple[float, ...]:
     return (FLOORS[0], *(floor for floor in FLOORS[1:] if floor > noise))
 
 
+def _strongest(factors: Tensor, rotation: Tensor, count: int) -> Tensor:
+    """(p, count): the latents that move each column most."""
+    return product(factors.flatten(0, 1), rotation.T).view(factors.shape).square_().sum(1).topk(count).indices
+
+
 def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> SmoothFit:
     h, x = problem.h, problem.x
     n, d = h.shape
@@ -63,7 +69,7 @@ def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> SmoothF
         left = torch.cat(
             [x[rows] - model.terms(h[rows]).T @ coefficients[0] for rows in spans(n, len(model.factors.T))]
         )
-        candidates = (factors[0] @ found.rotations[0].T).square().sum(1).topk(min(d, 3)).indices
+        candidates = _strongest(factors[0], found.rotations[0], min(d, 3))
         curves = Moments(h, left).factors(found.rotations[0], candidates, probe_rows[:0])
         weighted = (curves.halves * curves.weights[..., None])[:, :, 1:]
         factors = torch.cat([factors, torch.cat([weighted.mean(0, keepdim=True), weighted])], 2)
@@ -95,7 +101,7 @@ def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> SmoothF
     for n_candidates, stride, floor in rounds:
         problem.begin("moments")
         previous = found.rotations[found.values.argmin(), None]
-        candidates = (factors @ previous[0].T).square().sum(1).topk(n_candidates).indices
+        candidates = _strongest(factors, previous[0], n_candidates)
         jacobians, weights, residuals = moments.factors(previous[0], candidates, probe_rows, stride)
         weighted = jacobians * weights[..., None]
         factors, floors = weighted.mean(0), (floor,) if floor else _floors(weighted)[-3:]

@@ -10,6 +10,7 @@ from torch import Tensor
 from dsreg.arrays import spans
 from dsreg.auto.independence import Entropy
 from dsreg.problem import Trust
+from dsreg.products import product
 from dsreg.solvers.givens import overlapping_pairs
 
 NO_SIGNAL, SAME_FOOTPRINT, UNSTABLE = "no signal", "same footprint", "unstable"
@@ -28,7 +29,7 @@ class Strengths:
 
     def __init__(self, jacobians: Tensor, rotation: Tensor) -> None:
         _, p, q, d = jacobians.shape
-        first, second = jacobians @ rotation.T
+        first, second = product(jacobians.reshape(-1, d), rotation.T).view(jacobians.shape)
         self.signal = (first * second).sum(1).T.contiguous()
         noise = (first - second).square().sum(1).T / 2
         # The rotation was fitted to these data, and lines up more noise the fewer rows there are for each latent.
@@ -51,11 +52,11 @@ class Strengths:
 
 def _stability(rotation: Tensor, half_rotations: Tensor) -> tuple[Tensor, Tensor]:
     """For each latent, the least cosine between its three versions, and the latent that it is most mixed with."""
-    overlaps = (half_rotations @ rotation.T).abs()
+    overlaps = product(half_rotations, rotation.T).abs()
     cosines, (first, second) = overlaps.max(1)
     between = (half_rotations[0, first] * half_rotations[1, second]).sum(1).abs()
     mixing = overlaps.square().flatten(0, 1)
-    return cosines.amin(0).minimum(between).clamp(max=1), (mixing.T @ mixing).fill_diagonal_(-1).argmax(1)
+    return cosines.amin(0).minimum(between).clamp(max=1), product(mixing.T, mixing).fill_diagonal_(-1).argmax(1)
 
 
 def _components(links: Tensor, d: int) -> list[list[int]]:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from dsreg.arrays import spans
+from dsreg.products import product
 
 N_ANGLES = 24
 N_PARTNERS = 4
@@ -18,9 +19,10 @@ def overlapping_pairs(shares: Tensor, n_partners: int | None = None) -> Tensor:
     d = len(shares)
     n_partners = n_partners or max(N_PARTNERS, ALL_PAIRS_BELOW**2 // d)
     unit = torch.nn.functional.normalize(shares, dim=1)
-    partners = (unit @ unit.T).fill_diagonal_(-1).topk(min(n_partners, d - 1)).indices
-    latents = torch.arange(d, device=shares.device)[:, None].expand_as(partners)
-    return torch.stack([latents, partners], -1).view(-1, 2).sort(1).values.unique(dim=0)
+    partners = product(unit, unit.T).fill_diagonal_(-1).topk(min(n_partners, d - 1)).indices
+    latents = torch.arange(d, device=shares.device)[:, None]
+    codes = (latents.minimum(partners) * d + latents.maximum(partners)).unique()
+    return torch.stack([codes // d, codes % d], 1)
 
 
 def turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tensor) -> tuple[Tensor, int]:
@@ -68,7 +70,7 @@ def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tens
     """Turn pairs while that lowers Σ log(floor + R_j G_r R_jᵀ), for (p, q, d) factors of G. Also counts the turns."""
     p, q, d = factors.shape
     # Each latent's direction and its rotated factors stand in one row, so that a turn moves both.
-    state = torch.cat([rotation, rotation @ factors.flatten(0, 1).T], 1)
+    state = torch.cat([rotation, product(rotation, factors.flatten(0, 1).T)], 1)
     moved, n_turns = torch.ones(d, dtype=torch.bool, device=state.device), 0
     for _ in range(MAX_SWEEPS if d > 1 else 0):
         y = state[:, d:].view(d, p, q)

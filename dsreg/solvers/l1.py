@@ -14,9 +14,12 @@ from dsreg.thinning import thin_blocks
 
 N_STARTS = 6
 
-# (width, tolerance) of each stage, relative to the typical entry of the rows.
-SEARCH = (0.25, 3e-4)
-POLISH = ((0.06, 2e-4), (0.014, 1e-5))
+# Widths and tolerances are relative to the typical entry of the rows.
+# (width, first gain) of the search. A narrow rounding keeps many starts in different valleys, of which one usually has
+# no pair turned. Few starts do as well in fewer steps on a wide one, and the best then has its pairs turned back.
+MANY_STARTS, FEW_STARTS = (0.25, 1.0), (0.7, 8.0)
+SEARCH_TOLERANCE = 3e-4
+POLISH = ((0.06, 2e-4), (0.014, 1e-5))  # (width, tolerance)
 
 
 def default_starts(d: int) -> int:
@@ -29,10 +32,11 @@ def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, 
     m, p, d = source.shape
     n_search = min(m * p, max(2048, 48 * d))
     rows, typical = thin_blocks(source.pool(4 * n_search, generator), n_search, generator)
-    found = lbfgs(Huber(rows, SEARCH[0]), starts, SEARCH[1], max_iter)
+    few = len(starts) < N_STARTS
+    width, gain = FEW_STARTS if few else MANY_STARTS
+    found = lbfgs(Huber(rows, width), starts, SEARCH_TOLERANCE, max_iter, gain)
     n_iter = found.n_iter
-    # Of many starts one usually ends with no pair turned; of few, the best needs its pairs turned back.
-    best = turn_pairs(rows, found.rotations[found.values.argmin()], N_TURNS if len(starts) < N_STARTS else 0)[None]
+    best = turn_pairs(rows, found.rotations[found.values.argmin()], N_TURNS if few else 0)[None]
     if isinstance(source, Sampled):
         found = stochastic_descent(partial(source.objective, POLISH[0][0] * typical, generator), best)
         return found._replace(n_iter=n_iter + found.n_iter)

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from dsreg.arrays import spans
+from dsreg.products import product
 from dsreg.solvers.givens import N_ANGLES, N_PARTNERS, overlapping_pairs, turn_disjoint
 
 N_TURNS = 4  # rounds
@@ -17,7 +18,7 @@ def turn_pairs(rows: Tensor, rotation: Tensor, n_rounds: int) -> Tensor:
     directions = torch.stack([angles.cos(), angles.sin()])
     moved = torch.ones(d, dtype=torch.bool, device=rows.device)
     for _ in range(n_rounds if d > 1 else 0):
-        y = rotation @ rows.T
+        y = product(rotation, rows.T)
         squares, pairs, costs = y.square(), overlapping_pairs(y.abs(), N_PARTNERS), []
         pairs = pairs[moved[pairs].any(1)]
         for span in spans(len(pairs), 2 * (n + n_rows * N_ANGLES)):

@@ -39,59 +39,75 @@ class Descent(NamedTuple):
         return tidy(self.rotations[0])
 
 
-def _direction(gradient: Tensor, scale: Tensor, steps: Tensor, changes: Tensor) -> Tensor:
+def _direction(gradient: Tensor, curvature: Tensor, steps: Tensor, changes: Tensor) -> Tensor:
     """The two-loop recursion, as two triangular solves. Vectors are (s, 1, d²); histories are (s, memory, d²)."""
-    products = steps @ changes.mT
+    products = steps.bmm(changes.mT)
     diagonal = products.diagonal(dim1=1, dim2=2)
     diagonal.masked_fill_(diagonal == 0, 1)  # a forgotten pair is all zeros, and drops out
-    alpha = torch.linalg.solve_triangular(products.mT, gradient @ steps.mT, upper=False, left=False)
-    first = torch.baddbmm(gradient, alpha, changes, alpha=-1).mul_(scale)
+    alpha = torch.linalg.solve_triangular(products.mT, gradient.bmm(steps.mT), upper=False, left=False)
+    first = torch.baddbmm(gradient, alpha, changes, alpha=-1).div_(curvature)
     beta = torch.baddbmm(alpha * diagonal[:, None], first, changes.mT, alpha=-1)
     return first.baddbmm_(torch.linalg.solve_triangular(products, beta, upper=True, left=False), steps)
 
 
 @torch.inference_mode()
-def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter: int) -> Descent:
+def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter: int, gain: float) -> Descent:
+    """What is one number for each start is kept in Python, since a small step is mostly torch's overhead."""
     s, d, _ = rotations.shape
 
-    def evaluate(at: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        value, moments, curvature = objective(at)
-        return value.view(s, 1, 1), (moments - moments.mT).reshape(s, 1, -1), curvature.reshape(s, 1, -1)
+    def evaluate(at: Tensor) -> tuple[list[float], Tensor, Tensor]:
+        """The values, the gradients with their sign turned downhill, and the curvatures."""
+        values, moments, curvature = objective(at)
+        return values.tolist(), (moments.mT - moments).reshape(s, 1, -1), curvature.reshape(s, 1, -1)
 
-    value, gradient, curvature = evaluate(rotations)
-    steps = changes = gradient.new_zeros(s, 0, d * d)
-    length, gain = torch.ones_like(value), torch.ones_like(value)
-    direction, on_plateau = gradient / curvature, True
+    def dots(first: Tensor, second: Tensor) -> list[float]:
+        return (first * second).sum((1, 2)).tolist()
+
+    def each(numbers: list[float]) -> Tensor | float:
+        return numbers[0] if s == 1 else rotations.new_tensor(numbers).view(s, 1, 1)
+
+    values, downhill, curvature = evaluate(rotations)
+    steps = changes = downhill.new_zeros(s, 0, d * d)
+    brakes, gains = [1.0] * s, [gain] * s
+    direction, on_plateau = gain * downhill / curvature, True
     for n_iter in range(max_iter + 1):
-        length = length.minimum(MAX_TURN / direction.abs().amax(2, keepdim=True))
-        step = direction * -length
-        remaining = -0.25 * (step * gradient).sum(2).min().item()
+        widest = direction.abs().amax((1, 2)).tolist()
+        brakes = [max(brake, angle / MAX_TURN) for brake, angle in zip(brakes, widest, strict=True)]
+        step = direction / each(brakes)
+        remaining = 0.25 * max(dots(step, downhill))
         if (remaining < tolerance and not on_plateau) or n_iter == max_iter:
             break
         turn = step.view(s, d, d)
-        trial = cayley((turn - turn.mT) / 2, rotations)
-        new_value, new_gradient, new_curvature = evaluate(trial)
+        trial = cayley((turn - turn.mT).mul_(0.5), rotations)
+        new_values, new_downhill, new_curvature = evaluate(trial)
 
         # No start waits for another's line search: a failed step still teaches curvature, and the next is shorter.
-        change = new_gradient - gradient
-        agreement = (step * change).sum(2, keepdim=True)
-        convex = agreement > 1e-30
-        steps = torch.cat([steps[:, 1 - MEMORY :], step * convex], 1)
-        changes = torch.cat([changes[:, 1 - MEMORY :], change * convex], 1)
-        better = new_value <= value
-        rotations, value = torch.where(better, trial, rotations), torch.minimum(new_value, value)
-        gradient, curvature = torch.where(better, new_gradient, gradient), torch.where(better, new_curvature, curvature)
-        length = torch.where(better, 1.0, length / 2)
-        bolder = torch.where(better, 2 * gain, gain).clamp_(max=MAX_GAIN)
-        gain = torch.where(convex, agreement / (change * change / curvature).sum(2, keepdim=True), bolder)
-        # Among many latents a random start is nearly flat. A gain without curvature says the slope is yet to come.
-        on_plateau = bool((better & (agreement < 0)).any())
-        direction = _direction(gradient, gain / curvature, steps, changes)
-    return Descent(rotations, value.view(s), n_iter, remaining / tolerance)
+        change, on_plateau = downhill - new_downhill, False
+        spreads = dots(change, change / new_curvature)
+        for i, agreement in enumerate(dots(step, change)):
+            if better := new_values[i] <= values[i]:
+                values[i], brakes[i] = new_values[i], 1.0
+                # Among many latents a random start is nearly flat. A gain without curvature says the slope is to come.
+                on_plateau |= agreement < 0
+            else:
+                trial[i], new_downhill[i], new_curvature[i] = rotations[i], downhill[i], curvature[i]
+                brakes[i] = 2 * brakes[i]
+            if min(agreement, spreads[i]) > 1e-30:
+                gains[i] = agreement / spreads[i]
+            else:
+                step[i] = change[i] = 0
+                gains[i] = min(2 * gains[i], MAX_GAIN) if better else gains[i]
+        rotations, downhill, curvature = trial, new_downhill, new_curvature
+        steps, changes = torch.cat([steps[:, 1 - MEMORY :], step], 1), torch.cat([changes[:, 1 - MEMORY :], change], 1)
+        direction = _direction(downhill, curvature / each(gains), steps, changes)
+    return Descent(rotations, rotations.new_tensor(values), n_iter, remaining / tolerance)
 
 
-def lbfgs(objective: Objective, rotations: Tensor, tolerance: float, max_iter: int) -> Descent:
-    """Descend from each (s, d, d) start until a step is expected to gain less than `tolerance`."""
-    found = _descend(objective, rotations, tolerance, max_iter)
+def lbfgs(objective: Objective, rotations: Tensor, tolerance: float, max_iter: int, gain: float = 1.0) -> Descent:
+    """Descend from each (s, d, d) start until a step is expected to gain less than `tolerance`.
+
+    The first step is `gain` times the one that the objective's curvature suggests.
+    """
+    found = _descend(objective, rotations, tolerance, max_iter, gain)
     # Tensors made in inference mode, which saves a fifth of the time at small d, cannot meet autograd later.
     return found._replace(rotations=found.rotations.clone(), values=found.values.clone())

@@ -1,0 +1,30 @@
+"""The fast matrix products equal the plain ones, however their operands lie in memory."""
+
+import pytest
+import torch
+
+from dsreg.products import cross, product
+
+LAYOUTS = {
+    "rows": lambda a: a,
+    "columns": lambda a: a.mT.contiguous().mT,
+    "gaps": lambda a: a.repeat_interleave(2, -2)[..., ::2, :],
+}
+
+
+def normal(*shape):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(sum(shape)))
+
+
+@pytest.mark.parametrize("left", LAYOUTS)
+@pytest.mark.parametrize("right", LAYOUTS)
+@pytest.mark.parametrize("batches", [((), ()), ((), (1,)), ((), (2,)), ((2,), ()), ((2,), (2,))])
+def test_a_product_keeps_float32_precision(left, right, batches):
+    a, b = normal(*batches[0], 150, 201), normal(*batches[1], 201, 170)
+    found = product(LAYOUTS[left](a), LAYOUTS[right](b))
+    torch.testing.assert_close(found, (a.double() @ b.double()).float(), atol=1e-4, rtol=0)
+
+
+def test_a_cross_product_covers_every_row():
+    a, b = normal(5000, 70), normal(5000, 60)
+    torch.testing.assert_close(cross(a, b), (a.double().T @ b.double()).float(), atol=1e-3, rtol=0)
