@@ -15,8 +15,11 @@ from dsreg.solvers.givens import overlapping_pairs
 
 NO_SIGNAL, SAME_FOOTPRINT, UNSTABLE = "no signal", "same footprint", "unstable"
 
-MIN_AGREEMENT = 0.25  # correlation between the halves' Jacobians of a latent
+# The least correlation between the halves' Jacobians of a latent: the smooth model's, then the neighbours'. These are
+# noisier, and are only taken once x is known to depend on h.
+MIN_AGREEMENTS = (0.25, 0.15)
 MIN_STABILITY = 0.97
+MIN_STABILITY_BESIDE_UNSTABLE = 0.999  # the halves may share part of a mixture that shows only in its other latent
 ACTIVE = 10.0  # times the noise
 SILENT = 0.01  # of the other latent's strength
 
@@ -27,15 +30,15 @@ class Strengths:
     The halves' noise is independent, so A·B estimates the effect without it, and (A − B)²/2 the noise.
     """
 
-    def __init__(self, jacobians: Tensor, rotation: Tensor) -> None:
+    def __init__(self, jacobians: Tensor, rotation: Tensor, min_agreement: float) -> None:
         _, p, q, d = jacobians.shape
         first, second = product(jacobians.reshape(-1, d), rotation.T).view(jacobians.shape)
         self.signal = (first * second).sum(1).T.contiguous()
         noise = (first - second).square().sum(1).T / 2
         # The rotation was fitted to these data, and lines up more noise the fewer rows there are for each latent.
-        by_chance = min(0.8, max(MIN_AGREEMENT, (2 * d / (p * q)) ** 0.5))
+        by_chance = min(0.8, max(min_agreement, (2 * d / (p * q)) ** 0.5))
         self.live = self.signal.sum(1) > by_chance * (self.signal + noise).sum(1)
-        self.live &= self.signal.sum() > MIN_AGREEMENT / 2 * (self.signal + noise).sum()
+        self.live &= self.signal.sum() > min_agreement / 2 * (self.signal + noise).sum()
         # One coordinate is enough if the effect there is more than all of its noise, lined up, could give.
         self.live |= (self.signal > max(d / q, 5 * ACTIVE) * noise.maximum(noise.mean(0))).any(1)
         self.sure = self.signal > (ACTIVE * noise.maximum(noise.mean(0))).maximum(SILENT * self.signal.amax(0))
@@ -70,12 +73,13 @@ def _components(links: Tensor, d: int) -> list[list[int]]:
 
 def assess(rotation: Tensor, half_rotations: Tensor, jacobians: Sequence[Tensor], entropy: Entropy | None) -> Trust:
     """Any of the `jacobians` may show a signal or separate a pair. Give `entropy` if it shaped the rotation."""
-    strengths = [Strengths(halves, rotation) for halves in jacobians]
+    strengths = [Strengths(halves, rotation, least) for halves, least in zip(jacobians, MIN_AGREEMENTS, strict=False)]
     live = torch.stack([each.live for each in strengths]).any(0)
     stability, partners = _stability(rotation, half_rotations)
     # With few columns the halves can agree by chance. The local proposal is only made once a signal is certain.
     certain = entropy is not None or strengths[0].sure.any().item()
-    shaky = (((stability < MIN_STABILITY) | (not certain)) & live).nonzero()[:, 0]
+    unstable = ((stability < MIN_STABILITY) | (not certain)) & live
+    shaky = (unstable | (unstable[partners] & live & (stability < MIN_STABILITY_BESIDE_UNSTABLE))).nonzero()[:, 0]
     mixed = torch.stack([shaky, partners[shaky]], 1)
 
     alike = overlapping_pairs(strengths[0].signal.clamp(min=0).sqrt() * live[:, None])
