@@ -32,7 +32,7 @@ from dsreg.persistence import read_model, write_model
 from dsreg.preparation import prepare
 from dsreg.problem import Answer, Problem
 from dsreg.solvers.lbfgs import MAX_ITER
-from dsreg.subspace import dependency_subspace
+from dsreg.subspace import dependency_axes
 from dsreg.whitening import Whitening, project
 
 _COUNT = Interval(Integral, 1, None, closed="left")
@@ -146,7 +146,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _cut(self, whitening: Whitening, problem: Problem, n_components: int) -> tuple[Whitening, Problem]:
         if self.method == "paper":
-            basis = dependency_subspace(paper_jacobians(problem, self.evaluation), n_components)
+            basis = dependency_axes(paper_jacobians(problem, self.evaluation))[1][:n_components]
         else:
             basis = best_subspace(problem, n_components)
         h_next = None if problem.h_next is None else problem.h_next @ basis.T.float()

@@ -6,7 +6,8 @@ from torch import Tensor
 from dsreg.evaluation import Evaluation
 
 
-def dependency_subspace(source: Evaluation, n_components: int) -> Tensor:
-    """The top right-singular directions of the stacked Jacobians, (n_components, d) in float64."""
+def dependency_axes(source: Evaluation) -> tuple[Tensor, Tensor]:
+    """The stacked Jacobians' singular values (d,) and right-singular directions (d, d), largest first, in float64."""
     gram = sum(block.flatten(0, 1).T @ block.flatten(0, 1) for block in source.blocks())
-    return torch.linalg.eigh(torch.as_tensor(gram).double()).eigenvectors[:, -n_components:].T
+    values, vectors = torch.linalg.eigh(torch.as_tensor(gram).double())
+    return values.flip(0).clamp(min=0).sqrt(), vectors.T.flip(0)

@@ -6,22 +6,25 @@ import torch
 from torch import Tensor
 
 from dsreg.arrays import spans
-from dsreg.auto.judge import MAX_LOCAL_WIDTH, N_PROBES
-from dsreg.neighbours import N_ANCHORS, default_neighbours, nearest
+from dsreg.auto.judge import N_PROBES
+from dsreg.auto.pursuit import pursue
+from dsreg.neighbours import N_ANCHORS, nearest
 from dsreg.paper import paper_jacobians
 from dsreg.problem import Problem
-from dsreg.subspace import dependency_subspace
+from dsreg.subspace import dependency_axes
 
 _FACTOR_ENTRIES = 2**25
 # A cut that holds curves has fewer true dimensions, so its neighbours are closer and its error is flattered.
-_SLOW_MARGIN = 1.1
+_MARGIN = 1.1
 
 
-def _moving(problem: Problem, n_components: int, k: int) -> Tensor:
-    """The paper's cut, free of x's units, on as many neighbourhoods of k rows as are cheap."""
-    m = problem.n_anchors or max(8, min(N_ANCHORS, _FACTOR_ENTRIES // (k * problem.h.shape[1])))
+def _moving(problem: Problem) -> tuple[Tensor, Tensor]:
+    """The axes of the paper's cut, free of x's units, on neighbourhoods large enough to average the noise out."""
+    n, d = problem.h.shape
+    k = problem.n_neighbors or min(n - 1, max(128, 4 * d))
+    m = problem.n_anchors or max(8, min(N_ANCHORS, _FACTOR_ENTRIES // (k * d)))
     settings = replace(problem, units=torch.ones_like(problem.units), n_neighbors=k, n_anchors=m)
-    return dependency_subspace(paper_jacobians(settings, "auto"), n_components)
+    return dependency_axes(paper_jacobians(settings, "auto"))
 
 
 def _slowest(change: Tensor, n_components: int) -> Tensor:
@@ -39,14 +42,12 @@ def _neighbour_error(problem: Problem, basis: Tensor) -> float:
 
 
 def best_subspace(problem: Problem, n_components: int) -> Tensor:
-    """(n_components, d) orthonormal rows in float64."""
-    n, d = problem.h.shape
-    # Large neighbourhoods average the noise out. Small ones tell a factor from a curve of it, while d is small.
-    sizes = {max(128, 4 * d)} | ({default_neighbours(d)} if d <= MAX_LOCAL_WIDTH else set())
-    bases = [_moving(problem, n_components, k) for k in sorted({problem.n_neighbors or min(n - 1, k) for k in sizes})]
-    errors = [_neighbour_error(problem, basis) for basis in bases]
+    """Orthonormal rows in float64: of the proposals nearly as good as the best, the least apt to hold curves."""
+    sizes, axes = _moving(problem)
+    proposals = [axes[:n_components]]
+    if (pursued := pursue(problem, sizes, axes, n_components)) is not None:
+        proposals.insert(0, pursued)
     if problem.h_next is not None:
-        slowest = _slowest(problem.h_next - problem.h, n_components)
-        if _neighbour_error(problem, slowest) <= _SLOW_MARGIN * min(errors):
-            return slowest
-    return bases[errors.index(min(errors))]
+        proposals.insert(0, _slowest(problem.h_next - problem.h, n_components))
+    errors = [_neighbour_error(problem, basis) for basis in proposals]
+    return next(basis for basis, error in zip(proposals, errors, strict=True) if error <= _MARGIN * min(errors))

@@ -16,9 +16,16 @@ _ROWS_USED = 40_000
 _BLOCK = 2048
 
 
-def degree_for(n: int, d: int) -> int | None:
+def degree_for(n: int, d: int, max_terms: int = MAX_TERMS) -> int | None:
     """3 or 2: the higher that n rows can determine at a bearable cost. None if neither."""
-    return next((degree for degree in (3, 2) if comb(d + degree, degree) <= min(MAX_TERMS, n / ROWS_PER_TERM)), None)
+    return next((degree for degree in (3, 2) if comb(d + degree, degree) <= min(max_terms, n / ROWS_PER_TERM)), None)
+
+
+def least_squares(gram: Tensor, moment: Tensor) -> Tensor:
+    """Coefficients from the normal equations, for one system or a batch."""
+    gram = gram.to(torch.float64, copy=True)
+    gram.diagonal(dim1=-2, dim2=-1).mul_(1 + 1e-4).add_(1e-6)  # a latent with few values makes its powers collinear
+    return torch.cholesky_solve(moment.double(), torch.linalg.cholesky(gram)).float()
 
 
 class Polynomial:
@@ -43,6 +50,15 @@ class Polynomial:
             gradients.scatter_add_(1, i.expand(len(h), 1, -1), (padded[:, j] * padded[:, k])[:, None])
         return gradients[:, 1:]
 
+    def pull(self, h: Tensor, weights: Tensor) -> Tensor:
+        """(d, n): the gradient at each row of the terms' sum under that row's (terms, n) weights."""
+        padded = torch.cat([torch.ones_like(h.T[:1]), h.T])
+        total = torch.zeros_like(padded)
+        for turn in range(3):
+            i, j, k = self.factors.roll(turn, 0)
+            total.index_add_(0, i, padded.index_select(0, j).mul_(padded.index_select(0, k)).mul_(weights))
+        return total[1:]
+
     def fit(self, h: Tensor, x: Tensor) -> Tensor:
         """Coefficients (3, terms, p): from all rows, then from the first half alone and from the second."""
         grams, moments = [], []
@@ -53,6 +69,4 @@ class Polynomial:
                 gram, moment = gram + product(terms, terms.T), moment + product(terms, x[rows])
             grams.append(gram)
             moments.append(moment)
-        gram, moment = (torch.stack([a + b, a, b]).double() for a, b in (grams, moments))
-        gram.diagonal(dim1=1, dim2=2).mul_(1 + 1e-4).add_(1e-6)  # a latent with few values makes its powers collinear
-        return torch.cholesky_solve(moment, torch.linalg.cholesky(gram)).float()
+        return least_squares(*(torch.stack([a + b, a, b]) for a, b in (grams, moments)))

@@ -61,8 +61,8 @@ def figure5(study: Study) -> Plate:
         "are scored on their best 8 coordinates. At each width, DSReg (paper) is this far below the oracle within "
         f"that cut (and below the oracle on all directions): {'; '.join(gaps)}. The paper does not say which world its "
         "panel (b) shows. The two oracles part where the cut loses factors: spare outputs learn curves of position, "
-        "which move a small object's pixels as much as position does. They change faster, so given successors auto "
-        "also tries the slowest directions; we added that after seeing this failure.",
+        "which move a small object's pixels as much as position does. Auto also tries the directions from which a "
+        "cubic predicts the rest and, given successors, the slowest ones; we added both after seeing this failure.",
     )
 
 
@@ -112,5 +112,7 @@ def figure14(study: Study) -> Plate:
         "The encoder, the whitening and the rotation are fitted on unbalanced data, and scored on balanced data. Long "
         "tail: for four of the eight factors, the top of the range is that many times rarer than the bottom. "
         "Correlated: the factors co-vary in pairs; whitening removes the correlation, which lowers the oracle too. "
+        "The visual factors' encoder is trained with Muon here, which we chose after AdamW alone lost factors under "
+        "correlation. "
         f"The paper leaves both distributions open. Bars are means and dots are the {rows['seed'].nunique()} seeds.",
     )

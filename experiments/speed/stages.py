@@ -9,6 +9,7 @@ from dsreg.auto.polynomial import Polynomial
 from dsreg.criteria import Grouped, Huber, logarithm
 from dsreg.experiments.speed.timing import Line, banded_sample, timed
 from dsreg.neighbours import find_neighbourhoods, nearest
+from dsreg.products import product
 from dsreg.whitening import fit_whitening
 
 
@@ -23,8 +24,9 @@ def stage_rates(d: int = 512, n: int = 24_576) -> Iterator[Line]:
     moments, cubic = Moments(h, x), Polynomial(min(d, 16), 3, h.device)
     candidates, terms = moments.slopes.abs().topk(2).indices, cubic.factors.shape[1]
     stages: dict[str, tuple[float, Callable[[], object]]] = {
-        "Matrix product": (2 * len(square) ** 3, lambda: square @ square),
-        "Whitening (in float64, whose peak is half)": (2 * n * d * d, lambda: fit_whitening(h)),
+        "Matrix product": (2 * len(square) ** 3, lambda: product(square, square)),
+        "The same by torch's @": (2 * len(square) ** 3, lambda: square @ square),
+        "Whitening (in float64)": (2 * n * d * d, lambda: fit_whitening(h)),
         "Neighbours": (2 * 512 * n * d, lambda: nearest(h, h[:512], k)),
         "Local regressions": (2 * m * k * p * d, neighbourhoods.jacobians),
         "ℓ1 step": (4 * len(rows) * d * d, lambda: Huber(rows, 0.1)(identity)),

@@ -116,6 +116,12 @@ def test_successors_cut_away_curves_of_the_factors(seed, d):
     assert mcc(DSReg(d, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
 
 
+def test_curves_of_the_factors_are_cut_away_without_successors():
+    _, x, z, _ = sample(FootprintWorld(1000, masks.diverse, 6), 10_000)
+    h = torch.cat([z, z**2], 1) @ haar(12, stream(0, "q"))
+    assert mcc(DSReg(6, random_state=0).fit_transform(h, x), z) > 0.99
+
+
 def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
     world = FootprintWorld(0, masks.diverse, 4)
     _, x, z, _ = sample(world, 10_000)
@@ -134,4 +140,4 @@ def test_rival_minima_are_flagged():
         wrong = set((correlations(model.transform(h), z).abs().amax(1) < 0.9).nonzero()[:, 0].tolist())
         n_wrong, n_missed = n_wrong + len(wrong), n_missed + len(wrong.difference(*model.unresolved_))
     assert n_wrong >= 80
-    assert n_missed <= n_wrong / 4
+    assert n_missed <= n_wrong / 10

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from dsreg import DSReg, fit_rotation
 from dsreg.auto.independence import Entropy
 from dsreg.auto.polynomial import Polynomial
+from dsreg.auto.pursuit import Misfit
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.criteria import Grouped, Huber, gram_factors, logarithm, power
@@ -65,6 +66,21 @@ def test_the_gradient_of_grouped_penalties(penalty, phi, seed, d):
         return phi(torch.einsum("apd,skd->sapk", jacobians, at).square().mean(1)).mean((1, 2))
 
     assert_matches_autograd(Grouped(gram_factors(jacobians), penalty)(rotations), value, rotations)
+
+
+@seeded
+@cases
+def test_the_gradient_of_the_misfit(seed, d):
+    h, rotation = torch.randn(400, d + 2, generator=generator(seed)), haar(d + 2, generator(seed), 1)
+    model = Polynomial(d, 2, h.device)
+    free = torch.zeros_like(rotation, requires_grad=True)
+    padded = torch.cat([torch.ones(400, 1), h @ (torch.matrix_exp(free - free.mT) @ rotation)[0, :d].T], 1)
+    span = torch.linalg.qr(padded[:, model.factors].prod(1)).Q
+    expected = (h.tanh() - span @ (span.T @ h.tanh())).square().mean()
+    expected.backward()
+    value, moments, _ = Misfit(h, h.tanh(), model, d)(rotation)
+    torch.testing.assert_close(value[0], expected.detach(), atol=1e-5, rtol=0)
+    torch.testing.assert_close(moments - moments.mT, free.grad, atol=0.01 * free.grad.abs().max().item(), rtol=0)
 
 
 @seeded
