@@ -2,7 +2,7 @@
 defaults:
   - override /encoder: dsprites_lejepa
   - override /methods: [lejepa, fastica, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
-  - override /probes: [recovery, correlations]
+  - override /probes: [recovery, correlations, flags]
 
 benchmark:
   _target_: dsreg.benchmarks.pixels.dsprites.DSprites

@@ -2,7 +2,7 @@
 defaults:
   - override /encoder: shapes3d_lejepa
   - override /methods: [lejepa, fastica, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
-  - override /probes: [recovery, disentanglement, correlations]
+  - override /probes: [recovery, disentanglement, correlations, flags]
 
 benchmark:
   _target_: dsreg.benchmarks.pixels.shapes3d.Shapes3D

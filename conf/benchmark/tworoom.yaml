@@ -1,7 +1,7 @@
 # @package _global_
 defaults:
   - override /methods: [lejepa, random, pca, varimax, fastica, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
-  - override /probes: [recovery, editing]
+  - override /probes: [recovery, editing, flags]
 
 benchmark:
   _target_: dsreg.benchmarks.environments.tworoom.TwoRoom

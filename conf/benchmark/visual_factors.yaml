@@ -2,7 +2,7 @@
 defaults:
   - override /encoder: visual_factors_lejepa
   - override /methods: [lejepa, pca, varimax, fastica, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
-  - override /probes: [recovery, few_shot, editing, control, rollout, surprise]
+  - override /probes: [recovery, few_shot, editing, control, rollout, surprise, flags]
 
 benchmark:
   _target_: dsreg.benchmarks.pixels.scenes.VisualFactors

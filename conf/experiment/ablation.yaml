@@ -5,7 +5,7 @@ sweeps:
     dsreg.pool: 4,8,16
     <<: &shared
       methods: "[lejepa,dsreg_paper,dsreg_auto,oracle]"
-      probes: "[recovery,editing]"
+      probes: "[recovery,editing,flags]"
       seed: range(5)
   - benchmark: fetchslide
     benchmark.camera: top,front,oblique,stock

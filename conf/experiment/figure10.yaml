@@ -1,7 +1,7 @@
 # @package _global_
 defaults:
   - override /methods: [lejepa, dsreg_paper, dsreg_auto, oracle]
-  - override /probes: [recovery, few_shot, editing, raw_x]
+  - override /probes: [recovery, few_shot, editing, raw_x, flags]
 
 experiment:
   report: dsreg.experiments.reports.learned.figure10

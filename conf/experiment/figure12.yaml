@@ -1,7 +1,7 @@
 # @package _global_
 defaults:
   - override /methods: [exact_l1, dsreg_paper, dsreg_auto]
-  - override /probes: [recovery, conditions, cancellation]
+  - override /probes: [recovery, conditions, cancellation, flags]
 
 dsreg:
   whiten: false

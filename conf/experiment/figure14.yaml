@@ -6,7 +6,7 @@ sweeps:
     benchmark.imbalance: 10,100
     <<: &shared
       methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,oracle]"
-      probes: "[recovery]"
+      probes: "[recovery,flags]"
       seed: range(5)
   - {benchmark.imbalance: "10,100", <<: [*visual, *shared]}
   - {benchmark: object_scenes, benchmark.correlation: "0.3,0.6", <<: *shared}

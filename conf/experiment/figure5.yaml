@@ -8,6 +8,6 @@ sweeps:
     encoder.width: 8,16,32
     dsreg.n_components: 8
     methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,dsreg_successors,cut_oracle,oracle]"
-    probes: "[recovery]"
+    probes: "[recovery,flags]"
     seed: range(5)
   - {<<: *wide, benchmark: object_scenes}

@@ -3,6 +3,7 @@
 defaults:
   - override /benchmark: banded
   - override /methods: [lejepa, materialised, factored, sampled, dsreg_auto]
+  - override /probes: [recovery, flags]
 
 samples:
   fit: 20000

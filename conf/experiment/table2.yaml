@@ -2,5 +2,5 @@ report: dsreg.experiments.reports.shapes3d.table2
 sweeps:
   - benchmark: shapes3d
     methods: "[lejepa,joint,joint_refit,dsreg_paper,dsreg_auto,dsreg_shuffled,fastica,oracle]"
-    probes: "[recovery]"
+    probes: "[recovery,flags]"
     seed: range(10)

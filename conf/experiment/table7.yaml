@@ -3,7 +3,7 @@ sweeps:
   - &shapes3d
     benchmark: shapes3d
     methods: "[lejepa,fastica,sparse_ica,joint_diagonalisation,dsreg_paper,dsreg_auto,dsreg_shuffled,neighbourhood_shapes,oracle]"
-    probes: "[recovery]"
+    probes: "[recovery,flags]"
     seed: range(10)
   - &dsprites
     <<: *shapes3d

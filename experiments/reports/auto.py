@@ -3,6 +3,7 @@
 import pandas as pd
 
 from dsreg.experiments.probes.flags import RIGHT_ABOVE, WRONG_BELOW
+from dsreg.experiments.reports.flags import flagged
 from dsreg.experiments.reports.labels import label
 from dsreg.experiments.reports.plots import Plate, lines, panels, shared_legend
 from dsreg.experiments.rows import select
@@ -12,13 +13,13 @@ from dsreg.experiments.study import Study
 def _flags(rows: pd.DataFrame) -> str:
     auto = select(rows, method="dsreg_auto")
     twins = auto["benchmark"] == "identical"
-    total = auto[~twins].groupby("metric")["value"].sum().astype(int)
+    (caught, wrong), (doubted, right) = flagged(rows, "wrong"), flagged(rows, "right")
     exact = select(auto[twins & auto["panel"].isna()], metric="groups_exact").groupby("samples_fit")["value"]
     pairs = ", ".join(f"{int(runs.sum())} of {len(runs)} runs at {n}" for n, runs in exact)
     return (
-        f"Identical pairs aside, auto flags {total.get('n_wrong_flagged', 0)} of the {total.get('n_wrong', 0)} latents "
-        f"that correlate below {WRONG_BELOW} with the oracle's, and {total.get('n_right_flagged', 0)} of the "
-        f"{total.get('n_right', 0)} above {RIGHT_ABOVE}. It reports exactly the identical pairs in {pairs} samples."
+        f"Identical pairs aside, auto flags {caught} of the {wrong} latents that correlate below {WRONG_BELOW} with "
+        f"the oracle's, and {doubted} of the {right} above {RIGHT_ABOVE}. "
+        f"It reports exactly the identical pairs in {pairs} samples."
     )
 
 

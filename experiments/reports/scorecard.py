@@ -8,6 +8,7 @@ import pandas as pd
 from dsreg.experiments.claims import NOT_RUN, VERDICTS, Claim, Finding, Interval, claims_of
 from dsreg.experiments.plans import experiment_names
 from dsreg.experiments.reports.drawing import title
+from dsreg.experiments.reports.flags import flags_section
 from dsreg.experiments.reports.labels import label
 from dsreg.experiments.reports.tables import markdown
 from dsreg.experiments.study import Study, stored_studies
@@ -85,5 +86,6 @@ def write_scorecard(root: Path) -> None:
     counts = Counter(finding.verdict for pairs in judged.values() for _, finding in pairs)
     tally = f"Of {counts.total()} claims: " + ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS) + "."
     sections = [_section(name, studies.get(name), pairs) for name, pairs in judged.items() if pairs or name in studies]
+    sections += flags_section(studies.values())
     with atomic(path) as partial:
         partial.write_text("\n\n".join([HEADING + INTRODUCTION.rstrip(), tally, *sections]) + "\n", encoding="utf-8")
