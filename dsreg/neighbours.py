@@ -12,7 +12,7 @@ from dsreg.products import product
 
 N_ANCHORS = 512
 RIDGE = 1e-3
-_RUN = 32  # sampled columns come in runs, which are read from memory together
+_RUN = 128  # sampled columns come in runs, which are read from memory together
 
 
 def default_neighbours(d: int) -> int:
