@@ -9,6 +9,7 @@ import pytest
 
 from dsreg.experiments.claims import Claim, claims_of
 from dsreg.experiments.plans import experiment_names
+from dsreg.experiments.reports.flags import flagged
 from dsreg.experiments.reports.scorecard import findings, write_scorecard
 from dsreg.experiments.reports.tables import statistics
 from dsreg.experiments.study import Study, stored_studies
@@ -65,6 +66,12 @@ def test_wins_are_paired_and_settings_are_never_averaged_together():
     assert statistics(rows(0.501), ["benchmark"], "other").set_index("method").loc["ours", "wins"] == 3
     with pytest.raises(ValueError, match="different settings"):
         statistics(pd.concat([rows(0.9), rows(0.7, width=16)]), ["benchmark"])
+
+
+def test_flags_are_summed_over_seeds_without_the_identical_pairs():
+    counts = pd.DataFrame({"method": "dsreg_auto", "metric": ["n_wrong", "n_wrong_flagged"], "value": [3, 2]})
+    stored = pd.concat([counts.assign(benchmark=name) for name in ("chain", "chain", "identical")])
+    assert (flagged(stored, "wrong"), flagged(stored, "right")) == ((4, 6), (0, 0))
 
 
 def test_a_worsened_result_changes_its_verdict(tmp_path):

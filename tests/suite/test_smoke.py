@@ -46,4 +46,4 @@ def test_every_experiment_runs_and_is_drawn(tmp_path, monkeypatch):
         made = {path.suffix for path in study.folder.glob(f"{study.name}.*")}
         assert made in ({".md", ".tex", ".csv"}, {".md", ".png", ".pdf"}), study.name
         assert "not the full protocol" in (study.folder / f"{study.name}.md").read_text(encoding="utf-8")
-    assert (out / "README.md").read_text(encoding="utf-8").count("\n## ") == len(studies)
+    assert (out / "README.md").read_text(encoding="utf-8").count("\n## ") == len(studies) + 1  # and the flags

@@ -19,7 +19,7 @@ def test_the_default_fit_is_scored_and_each_stage_gets_a_share():
     assert float(next(default_fit(((4, 2000),)))["MCC"]) > 0.99
     shares = {line["Stage"]: line["Share"] for line in stage_rates(8, 400)}
     assert shares.pop("Matrix product") == "100%"
-    assert len(shares) == 7
+    assert len(shares) == 8
 
 
 def test_peak_memory_counts_what_is_alive_at_once():
