@@ -21,10 +21,10 @@ def flagged(rows: pd.DataFrame, kind: str) -> tuple[int, int]:
 def flags_section(studies: Iterable[Study]) -> list[str]:
     """The scorecard's section, or nothing if no study counted flags."""
     lines = [
-        {"Experiment": title(study.name) + " (not the full protocol)" * bool(study.changes)}
-        | {
-            f"{kind.capitalize()}, flagged": "{} of {}".format(*flagged(study.rows, kind))
-            for kind in ("wrong", "right")
+        {
+            "Experiment": title(study.name) + " (not the full protocol)" * bool(study.changes),
+            "Wrong, flagged": "{} of {}".format(*flagged(study.rows, "wrong")),
+            "Right, flagged": "{} of {}".format(*flagged(study.rows, "right")),
         }
         for study in studies
         if (study.rows["metric"] == "n_wrong").any()
