@@ -20,6 +20,7 @@ N_STARTS = 6
 MANY_STARTS, FEW_STARTS = (0.25, 1.0), (0.7, 8.0)
 SEARCH_TOLERANCE = 3e-4
 POLISH = ((0.06, 2e-4), (0.014, 1e-5))  # (width, tolerance)
+PATIENCE = 4.0  # after many starts the polish is a small share of the time, and its tolerances are this much tighter
 
 
 def default_starts(d: int) -> int:
@@ -41,6 +42,7 @@ def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, 
         found = stochastic_descent(partial(source.objective, POLISH[0][0] * typical, generator), best)
         return found._replace(n_iter=n_iter + found.n_iter)
     for width, tolerance in POLISH:
-        found = lbfgs(source.objective(width * typical, generator), best, tolerance * typical, max_iter)
+        enough = tolerance * typical / (1 if few else PATIENCE)
+        found = lbfgs(source.objective(width * typical, generator), best, enough, max_iter)
         best, n_iter = found.rotations, n_iter + found.n_iter
     return Descent(best, found.values, n_iter, found.shortfall)
