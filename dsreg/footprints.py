@@ -12,7 +12,7 @@ def summarise(blocks: Iterable[Tensor], rotation: Tensor) -> tuple[Tensor, Tenso
     """The RMS after the rotation, the RMS before it and the mean after it, each (d, p), of (b, p, d) Jacobians."""
     total, count = rotation.new_zeros((), dtype=torch.float32), 0
     for block in blocks:
-        rotated = product(block.flatten(0, 1), rotation.T.to(block)).view(block.shape)
+        rotated = product(block, rotation.T.to(block))
         total = total + torch.stack([rotated.square().sum(0), block.square().sum(0), rotated.sum(0)])
         count += len(block)
     after, before, slopes = total.mT / count

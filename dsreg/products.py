@@ -14,6 +14,8 @@ _BLOCK = 2048
 
 def product(a: Tensor, b: Tensor) -> Tensor:
     """a @ b, for matrices or batches of them."""
+    if a.ndim > b.ndim == 2:
+        return product(a.flatten(0, -2), b).unflatten(0, a.shape[:-1])
     m, (k, n) = a.shape[-2], b.shape[-2:]
     if min(m, k, n) < _MIN_SIDE or m * k * n < _MIN_WORK or not (_USE_ONEDNN and a.is_cpu and a.dtype == torch.float32):
         return a @ b

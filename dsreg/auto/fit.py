@@ -21,21 +21,21 @@ def fit_auto(problem: Problem) -> Answer:
 
     found, choice = smooth.found, smooth.description
     jacobians = smooth.jacobians.mean(0).transpose(0, 1) * smooth.jacobians.shape[2] ** 0.5
-    half_rotations, evidence, entropy = smooth.half_rotations, [smooth.jacobians], None
+    half_rotations, local_evidence = smooth.half_rotations, None
     if missed:
         problem.begin("neighbours")
         local, local_jacobians = propose_local(problem, found.rotations)
         dependence = Entropy(h[:: -(-n // _ENTROPY_ROWS)])
         if prefers_local(missed, found.rotations, local.rotations, dependence):
-            found, jacobians, entropy = local, local_jacobians, dependence
+            found, jacobians = local, local_jacobians
             choice = "l1 and independence on neighbour Jacobians"
             half_rotations, paired = check_local(problem, local.rotations, len(jacobians))
-            evidence.append(paired)
+            local_evidence = paired, dependence
         choice += f"; a smooth model misses {missed:.0%} of what h explains"
 
     rotation = found.checked(problem.max_iter)
     problem.begin("diagnostics")
-    trust = assess(rotation.float(), half_rotations, evidence, entropy)
+    trust = assess(h, rotation.float(), half_rotations, smooth.jacobians, local_evidence)
     if problem.h_next is not None:
         rotation, trust, n_freed = split_by_time_scale(rotation, trust, h, problem.h_next)
         choice += f"; time scales separated {n_freed} latents"

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 BANDWIDTH = 0.15
+TURNS = (22.5, 30, 37.5, 45, 52.5, 60, 67.5)  # degrees; each gives a pair clearly other latents
 _REACH, _BINS = 6.0, 128
 
 
@@ -40,8 +41,10 @@ class Entropy:
         entropies, y, slopes = self.terms(rotations)
         return entropies.mean(1), slopes @ y.mT / self.h.numel()
 
-    def contrast(self, rotation: Tensor, pairs: Tensor) -> Tensor:
-        """How many nats each (i, j) of `pairs` loses when turned by 45°."""
-        first, second = rotation[pairs.T]
-        planes = torch.stack([first, second, (first + second) / 2**0.5, (first - second) / 2**0.5], 1)
-        return torch.cat([self.terms(part)[0] for part in planes.split(16)]) @ planes.new_tensor([-1, -1, 1, 1])
+    def losses(self, rotation: Tensor, pairs: Tensor) -> Tensor:
+        """(pairs, turns): how many nats of independence each (i, j) loses when turned by each of TURNS."""
+        angles = rotation.new_tensor([0, *TURNS]).deg2rad()
+        angles = torch.cat([angles, angles + torch.pi / 2])
+        planes = torch.stack([angles.cos(), angles.sin()], 1) @ rotation[pairs]
+        entropies = torch.cat([self.terms(part)[0] for part in planes.split(4)]).view(len(pairs), 2, -1).sum(1)
+        return entropies[:, 1:] - entropies[:, :1]

@@ -79,7 +79,7 @@ class Moments:
             for half, (left, right) in enumerate(zip(tested.tensor_split(2, 2), h.tensor_split(2), strict=True)):
                 moments[half, columns] = cross(left.flatten(0, 1).T, right).view(-1, 1 + c, d) / len(right)
         del latents  # as large as h
-        halves = product(moments.view(-1, d), self.precision).view_as(moments)
+        halves = product(moments, self.precision)
         halves[:, :, 0] += self.slopes
         halves[:, :, 1:] += sizes[..., None] * axes[candidates]
         return Factors(halves, (noise[:, :1] / noise).clamp(max=1), residuals)

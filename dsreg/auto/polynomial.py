@@ -28,8 +28,13 @@ def least_squares(gram: Tensor, moment: Tensor) -> Tensor:
     return torch.cholesky_solve(moment.double(), torch.linalg.cholesky(gram)).float()
 
 
+def _padded(h: Tensor) -> Tensor:
+    """(1 + d, n): ones, then the columns of h."""
+    return torch.cat([torch.ones_like(h.T[:1]), h.T])
+
+
 class Polynomial:
-    """All monomials of h up to degree 2 or 3, as products of three entries of (1, h)."""
+    """All monomials of h up to a degree of at most 3, as products of three entries of (1, h)."""
 
     def __init__(self, d: int, degree: int, device: torch.device) -> None:
         factors = torch.combinations(torch.arange(d + 1, device=device), 3, with_replacement=True).T
@@ -37,13 +42,13 @@ class Polynomial:
 
     def terms(self, h: Tensor) -> Tensor:
         """(terms, n)"""
-        padded = torch.cat([torch.ones_like(h.T[:1]), h.T])
+        padded = _padded(h)
         i, j, k = (padded.index_select(0, factor) for factor in self.factors)
         return i.mul_(j).mul_(k)
 
     def gradients(self, h: Tensor) -> Tensor:
         """(m, d, terms)"""
-        padded = torch.cat([torch.ones_like(h[:, :1]), h], 1)
+        padded = _padded(h).T
         gradients = h.new_zeros(len(h), padded.shape[1], self.factors.shape[1])
         for turn in range(3):
             i, j, k = self.factors.roll(turn, 0)
@@ -52,7 +57,7 @@ class Polynomial:
 
     def pull(self, h: Tensor, weights: Tensor) -> Tensor:
         """(d, n): the gradient at each row of the terms' sum under that row's (terms, n) weights."""
-        padded = torch.cat([torch.ones_like(h.T[:1]), h.T])
+        padded = _padded(h)
         total = torch.zeros_like(padded)
         for turn in range(3):
             i, j, k = self.factors.roll(turn, 0)

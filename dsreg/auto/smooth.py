@@ -46,7 +46,7 @@ def _floors(halves: Tensor) -> tuple[float, ...]:
 
 def _strongest(factors: Tensor, rotation: Tensor, count: int) -> Tensor:
     """(p, count): the latents that move each column most."""
-    return product(factors.flatten(0, 1), rotation.T).view(factors.shape).square_().sum(1).topk(count).indices
+    return product(factors, rotation.T).square_().sum(1).topk(count).indices
 
 
 def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> SmoothFit:

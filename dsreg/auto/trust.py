@@ -1,56 +1,25 @@
-"""Which latents the data do not separate, judged by fits on two disjoint halves."""
-
-from collections.abc import Sequence
+"""Which latents the data do not separate, and why."""
 
 import torch
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
-from dsreg.arrays import spans
-from dsreg.auto.independence import Entropy
+from dsreg.auto.independence import TURNS, Entropy
+from dsreg.auto.redundancy import redundant_pairs
+from dsreg.auto.strengths import Strengths
 from dsreg.problem import Trust
 from dsreg.products import product
 from dsreg.solvers.givens import overlapping_pairs
 
 NO_SIGNAL, SAME_FOOTPRINT, UNSTABLE = "no signal", "same footprint", "unstable"
+REDUNDANT, DISPUTED = "redundant", "disputed"
 
-# The least correlation between the halves' Jacobians of a latent: the smooth model's, then the neighbours'. These are
-# noisier, and are only taken once x is known to depend on h.
-MIN_AGREEMENTS = (0.25, 0.15)
+# The least correlation between the halves' Jacobians of a latent. The neighbours' are noisier, and are only taken once
+# x is known to depend on h.
+MIN_SMOOTH_AGREEMENT, MIN_NEIGHBOUR_AGREEMENT = 0.25, 0.15
 MIN_STABILITY = 0.97
 MIN_STABILITY_BESIDE_UNSTABLE = 0.999  # the halves may share part of a mixture that shows only in its other latent
-ACTIVE = 10.0  # times the noise
-SILENT = 0.01  # of the other latent's strength
-
-
-class Strengths:
-    """Each latent's mean squared effect on each coordinate, from the halves' (2, p, q, d) Jacobians A and B.
-
-    The halves' noise is independent, so A·B estimates the effect without it, and (A − B)²/2 the noise.
-    """
-
-    def __init__(self, jacobians: Tensor, rotation: Tensor, min_agreement: float) -> None:
-        _, p, q, d = jacobians.shape
-        first, second = product(jacobians.reshape(-1, d), rotation.T).view(jacobians.shape)
-        self.signal = (first * second).sum(1).T.contiguous()
-        noise = (first - second).square().sum(1).T / 2
-        # The rotation was fitted to these data, and lines up more noise the fewer rows there are for each latent.
-        by_chance = min(0.8, max(min_agreement, (2 * d / (p * q)) ** 0.5))
-        self.live = self.signal.sum(1) > by_chance * (self.signal + noise).sum(1)
-        self.live &= self.signal.sum() > min_agreement / 2 * (self.signal + noise).sum()
-        # One coordinate is enough if the effect there is more than all of its noise, lined up, could give.
-        self.live |= (self.signal > max(d / q, 5 * ACTIVE) * noise.maximum(noise.mean(0))).any(1)
-        self.sure = self.signal > (ACTIVE * noise.maximum(noise.mean(0))).maximum(SILENT * self.signal.amax(0))
-
-    def separate(self, pairs: Tensor) -> Tensor:
-        """Whether some coordinate is surely moved by one latent of the pair, and as good as not by the other."""
-        faint = torch.where(self.sure, SILENT * self.signal, -torch.inf)
-        found = [pairs.new_zeros(0, dtype=torch.bool)]
-        for span in spans(len(pairs), faint.shape[1]):
-            i, j = pairs[span].T
-            found.append(((self.signal[j] < faint[i]) | (self.signal[i] < faint[j])).any(1))
-        return torch.cat(found)
 
 
 def _stability(rotation: Tensor, half_rotations: Tensor) -> tuple[Tensor, Tensor]:
@@ -71,29 +40,52 @@ def _components(links: Tensor, d: int) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def assess(rotation: Tensor, half_rotations: Tensor, jacobians: Sequence[Tensor], entropy: Entropy | None) -> Trust:
-    """Any of the `jacobians` may show a signal or separate a pair. Give `entropy` if it shaped the rotation."""
-    strengths = [Strengths(halves, rotation, least) for halves, least in zip(jacobians, MIN_AGREEMENTS, strict=False)]
+def _compare_pairs(
+    rotation: Tensor, live: Tensor, strengths: list[Strengths], entropy: Entropy | None
+) -> tuple[Tensor, Tensor]:
+    """Of the pairs whose footprints overlap: those that nothing separates, and those more independent when turned."""
+    overlapping = overlapping_pairs(strengths[0].signal.clamp(min=0).sqrt() * live[:, None])
+    overlapping = overlapping[live[overlapping].all(1)]
+    alike = ~torch.stack([each.separate(overlapping) for each in strengths]).any(0)
+    if entropy is None or not len(overlapping):
+        return overlapping[alike], overlapping[:0]
+    losses = entropy.losses(rotation, overlapping) / entropy.chance
+    return overlapping[alike & (losses[:, TURNS.index(45)] < 2)], overlapping[losses.amin(1) < -1]
+
+
+def assess(
+    h: Tensor, rotation: Tensor, half_rotations: Tensor, smooth: Tensor, local: tuple[Tensor, Entropy] | None
+) -> Trust:
+    """Judge by the halves' `smooth` Jacobians, and by their neighbour Jacobians and the entropy if `local` won."""
+    strengths, entropy = [Strengths(smooth, rotation, MIN_SMOOTH_AGREEMENT)], None
+    if local:
+        neighbours, entropy = local
+        strengths.append(Strengths(neighbours, rotation, MIN_NEIGHBOUR_AGREEMENT))
     live = torch.stack([each.live for each in strengths]).any(0)
     stability, partners = _stability(rotation, half_rotations)
     # With few columns the halves can agree by chance. The local proposal is only made once a signal is certain.
-    certain = entropy is not None or strengths[0].sure.any().item()
+    certain = local is not None or strengths[0].sure.any().item()
     unstable = ((stability < MIN_STABILITY) | (not certain)) & live
     shaky = (unstable | (unstable[partners] & live & (stability < MIN_STABILITY_BESIDE_UNSTABLE))).nonzero()[:, 0]
-    mixed = torch.stack([shaky, partners[shaky]], 1)
+    alike, disputed = _compare_pairs(rotation, live, strengths, entropy)
+    redundant = redundant_pairs(h, rotation)
+    redundant = redundant[live[redundant].all(1)]
 
-    alike = overlapping_pairs(strengths[0].signal.clamp(min=0).sqrt() * live[:, None])
-    alike = alike[live[alike].all(1)]
-    for each in strengths:
-        alike = alike[~each.separate(alike)]
-    if entropy and len(alike):
-        alike = alike[entropy.contrast(rotation, alike) < 2 * entropy.chance]
-
-    groups = _components(torch.cat([mixed[live[mixed].all(1)], alike]), len(rotation))
+    links = torch.cat([torch.stack([shaky, partners[shaky]], 1), alike, disputed, redundant])
+    groups = _components(links[live[links].all(1)], len(rotation))
     groups += [[latent] for latent in sorted(set(shaky.tolist()).difference(*groups))]
     # Footprints that look alike only because they are poorly measured call for more data, not for other data.
-    twinned = torch.zeros_like(live).index_fill_(0, alike.flatten(), True) & strengths[0].sure.any(1)
-    reasons = [SAME_FOOTPRINT if twinned[group].all() else UNSTABLE for group in groups]
+    twinned = alike[strengths[0].sure.any(1)[alike]]
+
+    def reason(group: list[int]) -> str:
+        members = alike.new_tensor(group)
+        if torch.isin(members, redundant).any():
+            return REDUNDANT
+        if torch.isin(members, twinned).all():
+            return SAME_FOOTPRINT
+        return DISPUTED if torch.isin(members, disputed).any() else UNSTABLE
+
+    reasons = [reason(group) for group in groups]
     if not live.all():
         groups, reasons = [*groups, (~live).nonzero()[:, 0].tolist()], [*reasons, NO_SIGNAL]
     return Trust(stability * live, groups, reasons)

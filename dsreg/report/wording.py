@@ -31,6 +31,21 @@ ADVICE = {
             "Use them only together, as one subspace.",
         ],
     ),
+    "redundant": Advice(
+        "At least one of these is largely a curve of the others, so they hold fewer factors than latents.",
+        [
+            "Cut the spare outputs of a wide embedding (--n-components), best with --successors.",
+            "If it has none to spare, the encoder has lost a factor: train it for longer, or on more varied data.",
+        ],
+    ),
+    "disputed": Advice(
+        "These are more independent when mixed in another way than the one that their footprints suggest. A tilted "
+        "camera does this, and so do factors that depend on each other.",
+        [
+            "Use a view whose axes follow the factors, or finer pooling (--pool).",
+            "Check each by eye, or use them only together, as one subspace.",
+        ],
+    ),
     "unstable": Advice(
         "Fits on two halves of the data disagree about these.",
         [

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from dsreg import DSReg, UnresolvedWarning
+from dsreg.auto.redundancy import redundant_pairs
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.synthetic.interacting import InteractingWorld
@@ -66,6 +67,38 @@ def test_shuffled_frames_are_not_rescued_by_independence():
     h, frames, _ = moving_square(3000)
     with pytest.warns(UnresolvedWarning, match="no signal"):
         assert DSReg(random_state=0).fit(h, frames.flip(0)).unresolved_ == [[0, 1]]
+
+
+def test_a_view_at_odds_with_independence_is_disputed():
+    """The footprints follow the image's axes, and the factors lie at 35° to them."""
+    z = torch.rand(4000, 2, generator=stream(0, "tilted")) - 0.5
+    angle = torch.tensor(35.0).deg2rad()
+    seen = z @ torch.tensor([[angle.cos(), -angle.sin()], [angle.sin(), angle.cos()]])
+    bars = (-((torch.linspace(-0.7, 0.7, 24) - seen[..., None]) / 0.06).square()).exp().flatten(1)
+    with pytest.warns(UnresolvedWarning, match="disputed"):
+        model = DSReg(random_state=0).fit(z @ haar(2, stream(0, "mixing")).T, bars)
+    assert model.unresolved_ == [[0, 1]]
+
+
+@pytest.mark.parametrize("seed", range(3))  # in the first two, the latents mix the factor with its curve
+def test_a_curve_in_place_of_a_lost_factor_is_flagged_with_its_source(seed):
+    _, x, z, _ = sample(FootprintWorld(seed, masks.diverse, 6), 10_000)
+    held = torch.cat([z[:, :5], z[:, :1].square() + 0.5 * torch.randn(len(z), 1, generator=stream(0, "noise"))], 1)
+    x = torch.cat([x, held[:, 5:]], 1)  # so that the curve has a footprint of its own
+    h = held @ haar(6, stream(0, "mixing")).T
+    with pytest.warns(UnresolvedWarning, match="redundant"):
+        model = DSReg(random_state=0).fit(h, x)
+    (group,) = model.unresolved_
+    shares = correlations(model.transform(h), held)[group].square().sum(0)
+    np.testing.assert_allclose(shares, [1, 0, 0, 0, 0, 1], atol=0.01)
+
+
+def test_correlated_factors_and_a_wild_row_are_not_redundant():
+    h = torch.randn(4000, 4, generator=stream(0, "plain"))
+    h[:, 1] = 0.9 * h[:, 0] + 0.4 * h[:, 1]
+    assert len(redundant_pairs(h, torch.eye(4))) == 0
+    for row in (0, -1):
+        assert len(redundant_pairs(h.index_fill(0, torch.tensor(row % len(h)), 100), torch.eye(4))) == 0
 
 
 def test_footprints_are_the_rms_jacobian_in_the_units_of_x():

@@ -18,7 +18,7 @@ def normal(*shape):
 
 @pytest.mark.parametrize("left", LAYOUTS)
 @pytest.mark.parametrize("right", LAYOUTS)
-@pytest.mark.parametrize("batches", [((), ()), ((), (1,)), ((), (2,)), ((2,), ()), ((2,), (2,))])
+@pytest.mark.parametrize("batches", [((), ()), ((), (1,)), ((), (2,)), ((2,), ()), ((2, 3), ()), ((2,), (2,))])
 def test_a_product_keeps_float32_precision(left, right, batches):
     a, b = normal(*batches[0], 150, 201), normal(*batches[1], 201, 170)
     found = product(LAYOUTS[left](a), LAYOUTS[right](b))
