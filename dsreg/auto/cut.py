@@ -8,21 +8,23 @@ from torch import Tensor
 from dsreg.arrays import spans
 from dsreg.auto.judge import N_PROBES
 from dsreg.auto.pursuit import pursue
-from dsreg.neighbours import N_ANCHORS, nearest
+from dsreg.neighbours import nearest
 from dsreg.paper import paper_jacobians
 from dsreg.problem import Problem
 from dsreg.subspace import dependency_axes
 
-_FACTOR_ENTRIES = 2**25
+_LOCAL_WIDTH = 32  # beyond it no neighbourhood follows a curve, and larger ones have less noise
+_N_ANCHORS, _FACTOR_ENTRIES = 4096, 2**25
 # A cut that holds curves has fewer true dimensions, so its neighbours are closer and its error is flattered.
 _MARGIN = 1.1
+_AGREED = 0.975  # least cosine between two subspaces that hold the same factors
 
 
 def _moving(problem: Problem) -> tuple[Tensor, Tensor]:
-    """The axes of the paper's cut, free of x's units, on neighbourhoods large enough to average the noise out."""
+    """The axes of the paper's cut, free of x's units, and from enough anchors to average the noise out."""
     n, d = problem.h.shape
-    k = problem.n_neighbors or min(n - 1, max(128, 4 * d))
-    m = problem.n_anchors or max(8, min(N_ANCHORS, _FACTOR_ENTRIES // (k * d)))
+    k = problem.n_neighbors or min(n - 1, max(32, 2 * d if d <= _LOCAL_WIDTH else 4 * d))
+    m = problem.n_anchors or max(8, min(_N_ANCHORS, _FACTOR_ENTRIES // (k * d)))
     settings = replace(problem, units=torch.ones_like(problem.units), n_neighbors=k, n_anchors=m)
     return dependency_axes(paper_jacobians(settings, "auto"))
 
@@ -50,4 +52,6 @@ def best_subspace(problem: Problem, n_components: int) -> Tensor:
     if problem.h_next is not None:
         proposals.insert(0, _slowest(problem.h_next - problem.h, n_components))
     errors = [_neighbour_error(problem, basis) for basis in proposals]
-    return next(basis for basis, error in zip(proposals, errors, strict=True) if error <= _MARGIN * min(errors))
+    best = next(basis for basis, error in zip(proposals, errors, strict=True) if error <= _MARGIN * min(errors))
+    # Where the paper's cut holds no curves either, it is the more precise.
+    return proposals[-1] if torch.linalg.svdvals(best @ proposals[-1].T).min() > _AGREED else best

@@ -41,7 +41,7 @@ def redundant_pairs(h: Tensor, rotation: Tensor) -> Tensor:
     Empty where no quadratic in so many latents is affordable.
     """
     n, d = h.shape
-    rows = h[:: -(-n // _ROWS)]
+    rows = h[torch.linspace(0, n - 1, min(n, _ROWS), dtype=torch.float64, device=h.device).long()]
     if degree_for(len(rows) // 2, d, MAX_TERMS) is None:
         return h.new_empty(0, 2, dtype=torch.long)
     latents, quadratic = rows @ rotation.T, Polynomial(d, 2, h.device)

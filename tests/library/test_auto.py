@@ -155,6 +155,15 @@ def test_curves_of_the_factors_are_cut_away_without_successors():
     assert mcc(DSReg(6, random_state=0).fit_transform(h, x), z) > 0.99
 
 
+def test_a_slight_lean_of_the_slow_directions_does_not_tilt_the_cut():
+    world = FootprintWorld(1000, masks.diverse, 4)
+    _, x, z, _ = sample(world, 10_000)
+    spare, fresh = torch.randn(2, len(z), 4, generator=stream(0, "spare"))
+    z_next = world.successors(z, stream(0, "next"))
+    h, h_next = torch.cat([z, spare], 1), torch.cat([z_next + 0.15 * (fresh - spare), fresh], 1)
+    assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.998
+
+
 def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
     world = FootprintWorld(0, masks.diverse, 4)
     _, x, z, _ = sample(world, 10_000)
