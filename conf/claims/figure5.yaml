@@ -35,3 +35,9 @@
   tolerance: 0.001
   against: {method: oracle}
   comparable: false
+- claim: The match at widths 16 and 32 also holds for briefly trained encoders of the object scenes
+  where: {panel: c, method: dsreg_paper, metric: mcc}
+  rule: matches
+  tolerance: 0.001
+  against: {method: oracle}
+  comparable: false

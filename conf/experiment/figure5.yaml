@@ -10,4 +10,12 @@ sweeps:
     methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,dsreg_successors,cut_oracle,oracle]"
     probes: "[recovery,flags]"
     seed: range(5)
-  - {<<: *wide, benchmark: object_scenes}
+  - {<<: *wide, benchmark: object_scenes, encoder.width: 8}
+  - &long
+    <<: *wide
+    benchmark: object_scenes
+    encoder: object_scenes_wide
+    encoder.width: 16
+    dsreg.n_anchors: 10000
+  - {<<: *long, encoder.width: 32, encoder.objective.weight: 0.018}
+  - {<<: *wide, panel: c, benchmark: object_scenes, encoder.width: "16,32"}

@@ -39,30 +39,30 @@ def table3(study: Study) -> Table:
 
 def figure5(study: Study) -> Plate:
     rows = select(study.rows, metric="mcc")
-    learned, wide = select(rows, panel="a"), select(rows, panel="b")
-    worlds = wide["benchmark"].unique()
-    figure, axes = panels(1 + len(worlds), size=(4.0, 2.9), sharey=True)
+    learned, wide = select(rows, panel="a"), select(rows, panel=["b", "c"])
+    cuts = list(wide.groupby(["panel", "benchmark"], sort=False))
+    figure, axes = panels(2, (2 + len(cuts)) // 2, size=(5.0, 2.7), sharey=True)
     bars(axes[0], learned, x="benchmark")
     axes[0].set(title="(a) Rotations of learned embeddings", ylim=(0, 1.03))
     gaps = []
-    for ax, world in zip(axes[1:], worlds, strict=True):
-        shown = select(wide, benchmark=world)
+    for ax, ((panel, world), shown) in zip(axes[1:], cuts, strict=False):
         bars(ax, shown.assign(width="width " + shown["width"].astype(str)), x="width")
-        ax.set_title(f"(b) {label(world)}, cut to 8")
+        ax.set_title(f"({panel}) {label(world)}, {'briefly trained, ' * (panel == 'c')}cut to 8")
         ours = _means(shown, "width", method="dsreg_paper")
         within, whole = (_means(shown, "width", method=name) - ours for name in ("cut_oracle", "oracle"))
-        gaps.append(f"{label(world).lower()} " + ", ".join(f"{within[w]:.4f} ({whole[w]:.4f})" for w in ours.index))
+        listed = ", ".join(f"{whole[width]:.4f} ({within[width]:.4f})" for width in ours.index)
+        gaps.append(f"({panel}) {label(world).lower()} {listed}")
     shared_legend(figure)
     return Plate(
         figure,
         f"{PROTOCOL} Bars are means and dots are seeds: {learned['seed'].nunique()} in (a) and "
-        f"{wide['seed'].nunique()} in (b). "
-        f"{NOT_GAUSSIAN} In (b) DSReg first keeps the 8 directions that move the frames most; LeJEPA and FastICA "
-        "are scored on their best 8 coordinates. At each width, DSReg (paper) is this far below the oracle within "
-        f"that cut (and below the oracle on all directions): {'; '.join(gaps)}. The paper does not say which world its "
-        "panel (b) shows. The two oracles part where the cut loses factors: spare outputs learn curves of position, "
-        "which move a small object's pixels as much as position does. Auto also tries the directions from which a "
-        "cubic predicts the rest and, given successors, the slowest ones; we added both after seeing this failure.",
+        f"{wide['seed'].nunique()} in (b) and (c). {NOT_GAUSSIAN} In (b) and (c) DSReg first keeps the 8 directions "
+        "that move the frames most; LeJEPA and FastICA are scored on their best 8 coordinates. At each width, DSReg "
+        f"(paper) is this far below the oracle (and below the oracle within its cut): {'; '.join(gaps)}. The paper "
+        "does not say which world its panel (b) shows. On the object scenes its result depends on the encoder. With "
+        "Table 3's recipe, in (c), the spare outputs learn smooth curves of position, which move a small object's "
+        "pixels as much as position does. In (b) the wide encoders train for 6,000 steps with Muon, and every fit "
+        "frame is an anchor. We chose both after seeing (c), as we did auto's cuts against curves.",
     )
 
 

@@ -1,0 +1,13 @@
+# For Figure 5b: trained until the spare outputs are folded into a Gaussian too. After Table 3's short recipe they are
+# smooth curves of position, which the paper's cut takes for factors.
+defaults:
+  - visual_factors_lejepa
+  - _self_
+
+width: 16
+objective:
+  weight: 0.009 # in proportion to the width, since a slice sees less of each direction
+  slices: 256
+recipe:
+  steps: ${budget:6000,10}
+  muon_lr: 0.01
