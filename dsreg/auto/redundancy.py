@@ -12,6 +12,7 @@ from dsreg.products import product
 
 MAX_TERMS = 600  # a quadratic in 33 latents
 MAX_EXPLAINED = 0.5  # of what a linear map leaves; walls and contacts between true factors give about 0.2
+MIN_JOINT_SHARE = 0.02  # what independent latents give when turned by about 5°
 MIN_SHARE = 0.02  # of a curve or of its bend, for a latent to be involved
 _ROWS, _ANCHORS = 8192, 256
 
@@ -26,13 +27,19 @@ def _curved_axes(quadratic: Polynomial, latents: Tensor) -> Tensor:
 def _from_the_others(model: Polynomial, fit: Tensor, held_out: Tensor) -> tuple[Tensor, Tensor]:
     """Coefficients (terms, d) that predict each column from the terms without it, and the (d,) held-out errors."""
     d, terms = fit.shape[1], model.terms(fit)
-    free = (
-        (model.factors != torch.arange(1, d + 1, device=fit.device)[:, None, None]).all(1).nonzero()[:, 1].view(d, -1)
-    )
+    columns = torch.arange(1, d + 1, device=fit.device)
+    free = (model.factors != columns[:, None, None]).all(1).nonzero()[:, 1].view(d, -1)
     gram, moments = product(terms, terms.T), product(terms, fit)
     solved = least_squares(gram[free[:, :, None], free[:, None]], moments.T.gather(1, free)[..., None])
     coefficients = torch.zeros_like(moments).scatter_(0, free.T, solved[..., 0].T)
     return coefficients, (held_out - model.terms(held_out).T @ coefficients).square().mean(0)
+
+
+def _joint_share(latents: Tensor, axes: Tensor) -> Tensor:
+    """(d,): the share of the third moments along each axis that is not a single latent's own skew."""
+    moments = product(latents.T, (latents[:, :, None] * latents[:, None]).flatten(1))
+    joint = moments.view(3 * latents.shape[1:]).clone().fill_diagonal_(0).flatten(1)
+    return (axes @ joint).square().sum(1) / (axes @ moments).square().sum(1)
 
 
 def redundant_pairs(h: Tensor, rotation: Tensor) -> Tensor:
@@ -49,6 +56,8 @@ def redundant_pairs(h: Tensor, rotation: Tensor) -> Tensor:
     fit, held_out = (latents @ axes.T).tensor_split(2)
     coefficients, errors = _from_the_others(quadratic, fit, held_out)
     redundant = errors < (1 - MAX_EXPLAINED) * _from_the_others(Polynomial(d, 1, h.device), fit, held_out)[1]
+    # Mixtures of independent but sparse latents predict each other too. Only dependent latents have a joint skew.
+    redundant &= _joint_share(latents, axes) > MIN_JOINT_SHARE
     bends = (axes.T @ (quadratic.gradients(fit[:_ANCHORS]) @ coefficients)).var(0).T
     shares = axes.square() + bends / bends.sum(1, keepdim=True)
     directions, involved = (redundant[:, None] & (shares > MIN_SHARE)).nonzero().T

@@ -101,6 +101,14 @@ def test_correlated_factors_and_a_wild_row_are_not_redundant():
         assert len(redundant_pairs(h.index_fill(0, torch.tensor(row % len(h)), 100), torch.eye(4))) == 0
 
 
+@pytest.mark.parametrize("d", [3, 12])
+def test_independent_rare_events_are_not_redundant(d):
+    events, noise = torch.randn(2, 8000, d, generator=stream(0, "events"))
+    h = (events > 2) + 1e-3 * noise
+    slightly_off = torch.linalg.matrix_exp(0.02 * (noise[:d] - noise[:d].T) / d**0.5)
+    assert len(redundant_pairs((h - h.mean(0)) / h.std(0), slightly_off)) == 0
+
+
 def test_footprints_are_the_rms_jacobian_in_the_units_of_x():
     world = FootprintWorld(0, masks.diverse, 6)
     h, x, z, _ = sample(world, 10_000)
