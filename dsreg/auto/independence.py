@@ -42,9 +42,14 @@ class Entropy:
         return entropies.mean(1), slopes @ y.mT / self.h.numel()
 
     def losses(self, rotation: Tensor, pairs: Tensor) -> Tensor:
-        """(pairs, turns): how many nats of independence each (i, j) loses when turned by each of TURNS."""
+        """(pairs, turns): how many nats of independence each (i, j) loses when turned by each of TURNS.
+
+        Correlation does not count: with whiten=False it belongs to the factors, and a turn would always remove it.
+        """
         angles = rotation.new_tensor([0, *TURNS]).deg2rad()
         angles = torch.cat([angles, angles + torch.pi / 2])
         planes = torch.stack([angles.cos(), angles.sin()], 1) @ rotation[pairs]
-        entropies = torch.cat([self.terms(part)[0] for part in planes.split(4)]).view(len(pairs), 2, -1).sum(1)
+        variances = (planes @ self.h.T.cov() * planes).sum(2) + BANDWIDTH**2
+        entropies = torch.cat([self.terms(part)[0] for part in planes.split(4)]) - variances.log() / 2
+        entropies = entropies.view(len(pairs), 2, -1).sum(1)
         return entropies[:, 1:] - entropies[:, :1]

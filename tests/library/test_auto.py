@@ -80,6 +80,16 @@ def test_a_view_at_odds_with_independence_is_disputed():
     assert model.unresolved_ == [[0, 1]]
 
 
+def test_correlated_factors_are_not_disputed():
+    z = torch.randn(4000, 2, generator=stream(0, "correlated")) @ torch.tensor([[1, 0.6], [0, 0.8]])
+    bars = (-((torch.linspace(-3, 3, 24) - z[..., None]) / 0.25).square()).exp().flatten(1)
+    h = z @ haar(2, stream(0, "mixing")).T
+    model = DSReg(whiten=False, random_state=0).fit(h, bars)
+    assert "neighbour" in model.choice_
+    assert mcc(model.transform(h), z) > 0.99
+    assert model.unresolved_ == []
+
+
 @pytest.mark.parametrize("seed", range(3))  # in the first two, the latents mix the factor with its curve
 def test_a_curve_in_place_of_a_lost_factor_is_flagged_with_its_source(seed):
     _, x, z, _ = sample(FootprintWorld(seed, masks.diverse, 6), 10_000)
