@@ -1,5 +1,5 @@
-# For Figure 5b: trained until the spare outputs are folded into a Gaussian too. After Table 3's short recipe they are
-# smooth curves of position, which the paper's cut takes for factors.
+# For Figure 5b: long training, with a like variance in all directions. After Table 3's short recipe the spare
+# outputs are smooth curves of position, which the paper's cut takes for factors.
 defaults:
   - visual_factors_lejepa
   - _self_

@@ -62,7 +62,8 @@ def figure5(study: Study) -> Plate:
         "does not say which world its panel (b) shows. On the object scenes its result depends on the encoder. With "
         "Table 3's recipe, in (c), the spare outputs learn smooth curves of position, which move a small object's "
         "pixels as much as position does. In (b) the wide encoders train for 6,000 steps with Muon, and every fit "
-        "frame is an anchor. We chose both after seeing (c), as we did auto's cuts against curves.",
+        "frame is an anchor. We chose both after seeing (c), as we did auto's cuts against curves. The shuffled "
+        "control does well on those encoders too, so their match owes little to the frames.",
     )
 
 
