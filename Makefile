@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON ?= $(shell cat .python-version)
+UV := $(or $(shell command -v uv),.uv/bin/uv)
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
@@ -13,19 +14,22 @@ help: ## List the targets
 
 install: $(READY) ## Build .venv (the other targets do so when needed)
 
-$(READY): pyproject.toml constraints.txt
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet -c constraints.txt torch
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+.uv/bin/uv:
+	python3 -m venv .uv
+	.uv/bin/pip install uv
+
+$(READY): pyproject.toml .python-version | $(UV)
+	$(UV) venv --clear --python $(PYTHON) $(VENV)
+	$(UV) pip install --python $(VENV) -e '.[dev]'
 	touch $@
 
 test: $(READY) ## Run the tests, with every experiment at smoke size
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
-lint: $(READY) ## Run ruff and mypy
+lint: $(READY) ## Run ruff and the type checker
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/ty check --python $(VENV)
 
 reproduce: $(READY) ## Regenerate every table and figure, and the scorecard
 	@$(BIN)/dsreg reproduce all $(ARGS)
