@@ -34,5 +34,5 @@ hydra:
     subdir: ${hydra.job.num}
   callbacks:
     sweep:
-      _target_: dsreg.experiments.sweep.SweepMonitor
+      _target_: dsreg.experiments.sweep.monitor.SweepMonitor
       summary: true

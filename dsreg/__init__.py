@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from dsreg.errors import UnresolvedWarning
+    from dsreg.core.errors import UnresolvedWarning
     from dsreg.estimator import DSReg
-    from dsreg.rotation import fit_rotation
+    from dsreg.methods.known_jacobians import fit_rotation
 
 __all__ = ["DSReg", "UnresolvedWarning", "fit_rotation"]
 
-_HOMES = {"DSReg": "estimator", "UnresolvedWarning": "errors", "fit_rotation": "rotation"}
+_HOMES = {"DSReg": "estimator", "UnresolvedWarning": "core.errors", "fit_rotation": "methods.known_jacobians"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,7 @@
 """The scikit-learn estimator."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral, Real
@@ -18,22 +18,22 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor
 from tqdm import tqdm
 
-from dsreg import limits
-from dsreg.arrays import Array, as_array, as_tensor
-from dsreg.auto.cut import best_subspace
-from dsreg.auto.fit import fit_auto
-from dsreg.errors import UnresolvedWarning
-from dsreg.evaluation import MODES
-from dsreg.footprints import order_and_signs
-from dsreg.neighbours import RIDGE
-from dsreg.observations import Observations
-from dsreg.paper import fit_paper, paper_jacobians
-from dsreg.persistence import read_model, write_model
-from dsreg.preparation import prepare
-from dsreg.problem import Answer, Problem
+from dsreg.core import limits
+from dsreg.core.archive import read_model, write_model
+from dsreg.core.arrays import Array, as_array, as_tensor
+from dsreg.core.errors import UnresolvedWarning
+from dsreg.inputs.observations import Observations
+from dsreg.inputs.preparation import prepare
+from dsreg.inputs.problem import Answer, Problem
+from dsreg.inputs.whitening import Whitening, project
+from dsreg.jacobians.footprints import order_and_signs
+from dsreg.jacobians.modes import MODES
+from dsreg.jacobians.neighbours import RIDGE
+from dsreg.methods.auto import fit_auto
+from dsreg.methods.paper import fit_paper, paper_jacobians
 from dsreg.solvers.lbfgs import MAX_ITER
-from dsreg.subspace import dependency_axes
-from dsreg.whitening import Whitening, project
+from dsreg.subspace.cut import best_subspace
+from dsreg.subspace.moving import dependency_axes
 
 _COUNT = Interval(Integral, 1, None, closed="left")
 
@@ -242,7 +242,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
 
 @contextmanager
-def _progress(shown: bool) -> Iterator[Callable[[str], None]]:
+def _progress(shown: bool) -> Generator[Callable[[str], None]]:
     with tqdm(desc="Fitting", unit=" stages", delay=1, leave=False, disable=not shown) as bar:
 
         def begin(stage: str) -> None:

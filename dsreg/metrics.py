@@ -4,9 +4,9 @@ import torch
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
-from dsreg.arrays import Array, as_array, as_tensor, require_finite
-from dsreg.orthogonal import polar
-from dsreg.whitening import fit_whitening, project
+from dsreg.core.arrays import Array, as_array, as_tensor, require_finite
+from dsreg.core.orthogonal import polar
+from dsreg.inputs.whitening import fit_whitening, project
 
 
 def _centred(code: Array, z: Array) -> tuple[Tensor, Tensor]:

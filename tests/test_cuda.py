@@ -6,8 +6,8 @@ from hydra import compose, initialize_config_module
 from omegaconf import OmegaConf
 
 from dsreg import DSReg
-from dsreg.experiments import app, runner
 from dsreg.experiments.speed.timing import banded_sample
+from dsreg.experiments.sweep import app, runner
 from dsreg.metrics import mcc
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dsreg.experiments.fingerprint import reachable
+from dsreg.experiments.run.fingerprint import reachable
 
 ROOT = Path(__file__).parents[1]
 SUITE = {"hydra", "omegaconf", "wandb", "matplotlib", "seaborn", "gymnasium", "mujoco", "dsreg.experiments"}

@@ -20,7 +20,7 @@ Name = TypeVar("Name")
 Option = TypeVar("Option")
 
 
-def choose(setting: str, value: Name, options: Mapping[Name, Option]) -> Option:
+def choose[Name, Option](setting: str, value: Name, options: Mapping[Name, Option]) -> Option:
     """The option that a benchmark's setting names."""
     if value not in options:
         raise ValueError(f"benchmark.{setting}={value} is unknown; choose from {', '.join(map(str, options))}")

@@ -21,7 +21,7 @@ class Solid:
     colour: np.ndarray  # (3,) in [0, 1]
 
     @classmethod
-    def around(cls, points: np.ndarray, colour: np.ndarray) -> "Solid":
+    def around(cls, points: np.ndarray, colour: np.ndarray) -> Solid:
         """The convex hull of (n, 3) points, grown from the farthest inwards until it has enough vertices."""
         hull = ConvexHull(points, qhull_options=f"TA{MAX_VERTICES - 4}")
         planes = np.unique(hull.equations.round(6), axis=0)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ import pooch
 from filelock import FileLock
 from tqdm import tqdm
 
-from dsreg.storage import atomic, cache_dir
+from dsreg.core.disk import atomic, cache_dir
 
 BLOCK_ROWS = 4096
 
@@ -59,7 +59,7 @@ class Archive:
             ) from error
 
     @contextmanager
-    def _open(self, path: Path) -> Iterator[Any]:
+    def _open(self, path: Path) -> Generator[Any]:
         # Only `key` is read, so the pickled metadata of the dSprites .npz stays packed.
         try:
             file = np.load(path) if zipfile.is_zipfile(path) else h5py.File(path)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from dsreg.arrays import spans
 from dsreg.benchmarks.world import GaussianWorld, stream
+from dsreg.core.arrays import spans
 
 
 class FootprintWorld(GaussianWorld):

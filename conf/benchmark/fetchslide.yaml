@@ -7,7 +7,7 @@ benchmark:
   _target_: dsreg.benchmarks.environments.fetchslide.FetchSlide
   camera: top # or front, oblique, stock
   cache:
-    _target_: dsreg.experiments.cache.cached
+    _target_: dsreg.experiments.run.cache.cached
     _partial_: true
 
 samples:

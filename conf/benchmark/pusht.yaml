@@ -9,7 +9,7 @@ benchmark:
   frames: 1 # or 2: the previous frame and the current one
   camera: top # or rolled
   cache:
-    _target_: dsreg.experiments.cache.cached
+    _target_: dsreg.experiments.run.cache.cached
     _partial_: true
 
 samples:

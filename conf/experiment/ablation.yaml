@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.environments.ablation
+report: dsreg.experiments.exhibits.environments.ablation
 sweeps:
   - benchmark: tworoom,pusht
     benchmark.camera: top,rolled

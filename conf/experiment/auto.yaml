@@ -7,7 +7,7 @@ samples:
   test: 2000
 
 experiment:
-  report: dsreg.experiments.reports.auto.figure
+  report: dsreg.experiments.exhibits.auto.figure
   sweeps:
     - benchmark: "diverse,nested,minimal,chain,banded,interacting,identical"
       benchmark.n_latents: "8,16"

@@ -4,6 +4,6 @@ defaults:
   - override /probes: [recovery, few_shot, editing, raw_x, flags]
 
 experiment:
-  report: dsreg.experiments.reports.learned.figure10
+  report: dsreg.experiments.exhibits.learned.figure10
   sweeps:
     - {benchmark: triangular, seed: range(10)}

@@ -7,7 +7,7 @@ dsreg:
   whiten: false
 
 experiment:
-  report: dsreg.experiments.reports.theorems.figure11
+  report: dsreg.experiments.exhibits.theorems.figure11
   sweeps:
     - {panel: nonlinear, benchmark: diverse, benchmark.n_latents: "4,8,16", seed: range(10)}
     - {panel: linear, benchmark: diverse, benchmark.gamma: 0.0, benchmark.n_latents: "4,8,16", seed: range(10)}

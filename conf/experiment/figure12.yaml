@@ -7,7 +7,7 @@ dsreg:
   whiten: false
 
 experiment:
-  report: dsreg.experiments.reports.theorems.figure12
+  report: dsreg.experiments.exhibits.theorems.figure12
   sweeps:
     - benchmark: diverse,nested
       benchmark.n_latents: 8,16,32

@@ -1,3 +1,3 @@
-report: dsreg.experiments.reports.scenes.figure13
+report: dsreg.experiments.exhibits.scenes.figure13
 sweeps:
   - {benchmark: "visual_factors,object_scenes", seed: range(10)}

@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.scenes.figure14
+report: dsreg.experiments.exhibits.scenes.figure14
 sweeps:
   - &visual {benchmark: visual_factors, encoder: visual_factors_muon, seed: range(5)}
   - {benchmark: object_scenes, seed: range(5)}

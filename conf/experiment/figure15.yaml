@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.shapes3d.figure15
+report: dsreg.experiments.exhibits.shapes3d.figure15
 sweeps:
   - {benchmark: shapes3d, seed: range(10)}
   - encoder: shapes3d_beta_vae

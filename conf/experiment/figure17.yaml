@@ -1,3 +1,3 @@
-report: dsreg.experiments.reports.shapes3d.figure17
+report: dsreg.experiments.exhibits.shapes3d.figure17
 sweeps:
   - {benchmark: shapes3d, probes: "[recovery,correlations,sweeps,flags]", seed: 0}

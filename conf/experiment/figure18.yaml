@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.dsprites.figure18
+report: dsreg.experiments.exhibits.dsprites.figure18
 sweeps:
   - {benchmark: dsprites, seed: range(10)}
   - benchmark: dsprites

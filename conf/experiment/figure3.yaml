@@ -1,6 +1,6 @@
 # @package _global_
 experiment:
-  report: dsreg.experiments.reports.learned.figure3
+  report: dsreg.experiments.exhibits.learned.figure3
   sweeps:
     - panel: released
       benchmark: triangular

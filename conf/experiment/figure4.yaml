@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.environments.figure4
+report: dsreg.experiments.exhibits.environments.figure4
 sweeps:
   - {benchmark: "tworoom,fetchslide", seed: range(10)}
   - {benchmark: pusht, benchmark.state: "pose,full", benchmark.frames: 1, seed: range(10)}

@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.scenes.figure5
+report: dsreg.experiments.exhibits.scenes.figure5
 sweeps:
   - {panel: a, benchmark: "visual_factors,object_scenes", seed: range(15)}
   # One world to a sweep: Hydra checks a single width against the default encoder if the world is swept.

@@ -4,7 +4,7 @@ defaults:
   - _self_
 
 experiment:
-  report: dsreg.experiments.reports.scaling.figure6
+  report: dsreg.experiments.exhibits.scaling.figure6
   sweeps:
     - ${budget:${..widths.0},${..smallest.0}}
     - ${budget:${..widths.1},${..smallest.0}}

@@ -10,7 +10,7 @@ samples:
 
 # The count follows where ℓ1 falls short. On the chain the hard count's search is slow at large N.
 experiment:
-  report: dsreg.experiments.reports.regimes.figure7
+  report: dsreg.experiments.exhibits.regimes.figure7
   sweeps:
     - benchmark: diverse,nested
       benchmark.n_latents: 8,16,32,64,128

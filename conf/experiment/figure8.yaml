@@ -7,7 +7,7 @@ dsreg:
   whiten: false
 
 experiment:
-  report: dsreg.experiments.reports.regimes.figure8
+  report: dsreg.experiments.exhibits.regimes.figure8
   sweeps:
     - panel: criteria
       benchmark: diverse,minimal

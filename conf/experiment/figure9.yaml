@@ -7,7 +7,7 @@ dsreg:
   whiten: false
 
 experiment:
-  report: dsreg.experiments.reports.regimes.figure9
+  report: dsreg.experiments.exhibits.regimes.figure9
   sweeps:
     - benchmark: diverse,identical
       methods.exact_l1.noise: 0.0,0.05,0.1,0.2

@@ -12,7 +12,7 @@ dsreg:
   n_anchors: 256
 
 experiment:
-  report: dsreg.experiments.reports.scaling.table1
+  report: dsreg.experiments.exhibits.scaling.table1
   widths:
     - {benchmark.n_latents: 128, dsreg.n_anchors: 256, seed: range(10)}
     - {benchmark.n_latents: 256, dsreg.n_anchors: 64, seed: range(3)}

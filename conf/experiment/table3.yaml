@@ -1,3 +1,3 @@
-report: dsreg.experiments.reports.scenes.table3
+report: dsreg.experiments.exhibits.scenes.table3
 sweeps:
   - {benchmark: "visual_factors,object_scenes", seed: range(10)}

@@ -7,6 +7,6 @@ dsreg:
   whiten: false
 
 experiment:
-  report: dsreg.experiments.reports.regimes.table5
+  report: dsreg.experiments.exhibits.regimes.table5
   sweeps:
     - {benchmark: "diverse,chain", benchmark.n_latents: 8, seed: range(10)}

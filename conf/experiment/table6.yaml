@@ -1,3 +1,3 @@
-report: dsreg.experiments.reports.environments.table6
+report: dsreg.experiments.exhibits.environments.table6
 sweeps:
   - {benchmark: "tworoom,pusht,fetchslide", seed: range(10)}

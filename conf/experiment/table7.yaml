@@ -1,4 +1,4 @@
-report: dsreg.experiments.reports.grids.table7
+report: dsreg.experiments.exhibits.grids.table7
 sweeps:
   - &shapes3d
     benchmark: shapes3d

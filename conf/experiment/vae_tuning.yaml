@@ -1,5 +1,5 @@
 # Chooses each VAE's β, which conf/encoder/*vae.yaml then hold. Its seeds are none of those that are reported.
-report: dsreg.experiments.reports.grids.vae_tuning
+report: dsreg.experiments.exhibits.grids.vae_tuning
 sweeps:
   - benchmark: shapes3d
     encoder: shapes3d_beta_vae

@@ -5,12 +5,12 @@ from argparse import Namespace
 import numpy as np
 import pandas as pd
 
-from dsreg.arrays import Array
 from dsreg.cli.common import check_writable, explained, warn
+from dsreg.core.arrays import Array
+from dsreg.core.disk import atomic
 from dsreg.estimator import DSReg
 from dsreg.files import Source, read
 from dsreg.files.source import listing
-from dsreg.storage import atomic
 
 
 def apply(options: Namespace) -> None:

@@ -102,7 +102,7 @@ def _reproduce(parser: ArgumentParser) -> None:
 
 
 def _run_reproduce(options: Namespace) -> None:
-    from dsreg.experiments.reproduce import reproduce
+    from dsreg.experiments.sweep.reproduce import reproduce
 
     reproduce(options.name, options.overrides, options.out)
 
@@ -113,6 +113,6 @@ def _report(parser: ArgumentParser) -> None:
 
 
 def _run_report(options: Namespace) -> None:
-    from dsreg.experiments.reproduce import redraw
+    from dsreg.experiments.sweep.reproduce import redraw
 
     redraw(options.out)

@@ -3,11 +3,11 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from dsreg.errors import UnresolvedWarning
+from dsreg.core.errors import UnresolvedWarning
 from dsreg.files import Source
 
 
@@ -23,7 +23,7 @@ def check_writable(path: Path, overwrite: bool) -> None:
 
 
 @contextmanager
-def explained(inputs: Mapping[str, Source]) -> Iterator[list[str]]:
+def explained(inputs: Mapping[str, Source]) -> Generator[list[str]]:
     """Say which files an error of the library is about. Once the block succeeds, the list holds notes and warnings."""
     notes = [f"{source.name}: {note}" for source in inputs.values() for note in source.notes]
     try:

@@ -6,14 +6,14 @@ from argparse import Namespace
 import numpy as np
 import pandas as pd
 
-from dsreg.arrays import Array
 from dsreg.cli.common import check_writable, explained, warn
+from dsreg.core.arrays import Array
+from dsreg.core.disk import atomic
 from dsreg.estimator import DSReg
 from dsreg.files import Source, read
 from dsreg.files.source import listing
 from dsreg.report import render_report
 from dsreg.report.wording import verdict
-from dsreg.storage import atomic
 
 
 def fit(options: Namespace) -> None:

@@ -11,10 +11,10 @@ from natsort import natsorted, ns
 from PIL import Image
 from tqdm import tqdm
 
-from dsreg.arrays import BLOCK_ELEMENTS, MEMORY_BUDGET
+from dsreg.core.arrays import BLOCK_ELEMENTS, MEMORY_BUDGET
+from dsreg.core.limits import MAX_OBSERVED
 from dsreg.files.source import Source, UnreadableError, listing
-from dsreg.limits import MAX_OBSERVED
-from dsreg.observations import pool_images
+from dsreg.inputs.observations import pool_images
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm")
 _SMALLEST_GRID = 4  # a side shorter than the three channels would be taken for them; the estimator pools further

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from dsreg.arrays import Array, as_array, as_tensor, blocks
+from dsreg.core.arrays import Array, as_array, as_tensor, blocks
 from dsreg.estimator import DSReg
-from dsreg.observations import channels_last, pooled_shape
+from dsreg.inputs.observations import channels_last, pooled_shape
 
 N_FRAMES = 9  # from a latent's lowest value to its highest
 _THUMBNAIL = 96  # pixels along the longer side

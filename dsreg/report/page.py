@@ -11,13 +11,13 @@ import matplotlib.style
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from dsreg.arrays import Array
+from dsreg.core.arrays import Array
+from dsreg.core.disk import atomic
 from dsreg.estimator import DSReg
 from dsreg.report import wording
 from dsreg.report.exhibits import Readings, exhibit, latents_of
 from dsreg.report.gaussianity import measure_gaussianity
 from dsreg.report.plots import draw_dependencies, draw_gaussianity, draw_latents
-from dsreg.storage import atomic
 
 MOST_LATENTS = 128  # that get a picture of their own
 # The browser draws the text, in any script, and the same fit gives the same bytes.

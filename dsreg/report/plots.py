@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dsreg.arrays import Array
+from dsreg.core.arrays import Array
 from dsreg.estimator import DSReg
 from dsreg.report.exhibits import Pictures, Readings, Sweep, exhibit, latents_of
 from dsreg.report.gaussianity import Gaussianity, measure_gaussianity

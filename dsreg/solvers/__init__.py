@@ -1,1 +1,1 @@
-"""Minimisers over the orthogonal group."""
+"""Step 4: criteria of sparsity, and their minimisers."""

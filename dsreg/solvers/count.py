@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from dsreg.arrays import spans
-from dsreg.evaluation import Materialised
+from dsreg.core.arrays import spans
+from dsreg.jacobians.modes import Materialised
 from dsreg.solvers.givens import N_ANGLES, N_PARTNERS, overlapping_pairs, turn_disjoint
 from dsreg.solvers.l1 import minimise_l1
 from dsreg.solvers.lbfgs import Descent

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from dsreg.arrays import spans
-from dsreg.products import product
+from dsreg.core.arrays import spans
+from dsreg.core.products import product
 
 N_ANGLES = 24
 N_PARTNERS = 4

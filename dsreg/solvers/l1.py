@@ -5,12 +5,12 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from dsreg.criteria import Huber
-from dsreg.evaluation import Evaluation, Sampled
+from dsreg.jacobians.modes import Evaluation, Sampled
+from dsreg.jacobians.thinning import thin_blocks
+from dsreg.solvers.criteria import Huber
 from dsreg.solvers.l1_turns import N_TURNS, turn_pairs
 from dsreg.solvers.lbfgs import Descent, lbfgs
 from dsreg.solvers.stochastic import stochastic_descent
-from dsreg.thinning import thin_blocks
 
 N_STARTS = 6
 

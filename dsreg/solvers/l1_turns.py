@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from dsreg.arrays import spans
-from dsreg.products import product
+from dsreg.core.arrays import spans
+from dsreg.core.products import product
 from dsreg.solvers.givens import N_ANGLES, N_PARTNERS, overlapping_pairs, turn_disjoint
 
 N_TURNS = 4  # rounds

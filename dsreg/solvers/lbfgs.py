@@ -8,7 +8,7 @@ import torch
 from sklearn.exceptions import ConvergenceWarning
 from torch import Tensor
 
-from dsreg.orthogonal import cayley, tidy
+from dsreg.core.orthogonal import cayley, tidy
 
 MAX_ITER = 300
 MEMORY = 6

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from dsreg.criteria import Grouped, logarithm
+from dsreg.solvers.criteria import Grouped, logarithm
 from dsreg.solvers.givens import givens_search
 from dsreg.solvers.lbfgs import Descent, lbfgs
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from torch import Tensor
 
-from dsreg.orthogonal import cayley
+from dsreg.core.orthogonal import cayley
 from dsreg.solvers.lbfgs import Descent, Objective
 
 N_STEPS = 64

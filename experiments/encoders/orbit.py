@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from torch import Tensor
 
 from dsreg.benchmarks.world import Split, stream
+from dsreg.core.orthogonal import haar
 from dsreg.experiments.stages import Encoder
-from dsreg.orthogonal import haar
 
 
 class Orbit(Encoder):

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from dsreg.benchmarks.world import stream
-from dsreg.errors import UnresolvedWarning
+from dsreg.core.errors import UnresolvedWarning
 from dsreg.estimator import DSReg
 from dsreg.experiments.stages import Evidence, Solution
 

@@ -6,7 +6,7 @@ import torch
 
 from dsreg.benchmarks.world import stream
 from dsreg.experiments.stages import Evidence, Solution
-from dsreg.rotation import fit_rotation
+from dsreg.methods.known_jacobians import fit_rotation
 
 
 def exact(evidence: Evidence, criterion: str, anchors: int = 128, noise: float = 0.0, **options: Any) -> Solution:

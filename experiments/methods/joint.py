@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 
 from dsreg.benchmarks.world import stream
-from dsreg.evaluation import Materialised
 from dsreg.experiments.methods.other_criteria import paper_setting
 from dsreg.experiments.stages import Evidence, Solution
-from dsreg.observations import pool_images
+from dsreg.inputs.observations import pool_images
+from dsreg.jacobians.modes import Materialised
+from dsreg.jacobians.thinning import thin
 from dsreg.solvers.adam import published_recipe
 from dsreg.solvers.l1 import minimise_l1
 from dsreg.solvers.lbfgs import MAX_ITER
-from dsreg.thinning import thin
 
 N_ROWS = 4096  # of the stacked Jacobians, drawn anew at each checkpoint
 

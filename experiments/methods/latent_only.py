@@ -7,8 +7,8 @@ from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 
 from dsreg.benchmarks.world import stream
+from dsreg.core.orthogonal import haar, polar
 from dsreg.experiments.stages import Evidence, Solution
-from dsreg.orthogonal import haar, polar
 
 
 def unrotated(evidence: Evidence) -> Solution:

@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor
 
-from dsreg.criteria import Grouped, Penalty, gram_factors, power
+from dsreg.core.orthogonal import starting_points, tidy
 from dsreg.estimator import DSReg
-from dsreg.evaluation import Factored
 from dsreg.experiments.stages import Evidence, Solution
-from dsreg.neighbours import Neighbourhoods
-from dsreg.orthogonal import starting_points, tidy
-from dsreg.paper import paper_jacobians
-from dsreg.preparation import prepare
+from dsreg.inputs.preparation import prepare
+from dsreg.jacobians.modes import Factored
+from dsreg.jacobians.neighbours import Neighbourhoods
+from dsreg.methods.paper import paper_jacobians
+from dsreg.solvers.criteria import Grouped, Penalty, gram_factors, power
 from dsreg.solvers.l1 import default_starts
 from dsreg.solvers.lbfgs import MAX_ITER, lbfgs
 

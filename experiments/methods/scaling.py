@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from dsreg.benchmarks.world import stream
-from dsreg.evaluation import evaluation_of
 from dsreg.experiments.stages import Evidence, Solution
-from dsreg.neighbours import find_neighbourhoods
+from dsreg.jacobians.modes import evaluation_of
+from dsreg.jacobians.neighbours import find_neighbourhoods
 from dsreg.solvers.l1 import minimise_l1
 from dsreg.solvers.lbfgs import MAX_ITER
 

@@ -12,7 +12,7 @@ from dsreg.benchmarks.world import stream
 from dsreg.experiments.encoders.orbit import Orbit
 from dsreg.experiments.probes.structure import Cancellation
 from dsreg.experiments.stages import Metrics, Scene
-from dsreg.rotation import fit_rotation
+from dsreg.methods.known_jacobians import fit_rotation
 
 Cell = tuple[float, float]  # (τ, ε)
 

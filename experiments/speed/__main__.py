@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import pandas as pd
 import torch
 
-from dsreg.experiments.reports.tables import markdown
+from dsreg.experiments.exhibits.tables import markdown
 from dsreg.experiments.speed.interfaces import through_interfaces
 from dsreg.experiments.speed.mapped import mapped_fit
 from dsreg.experiments.speed.peers import against_peers

@@ -13,10 +13,10 @@ from numpy.lib.format import open_memmap
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.synthetic.masks import banded
 from dsreg.benchmarks.world import stream
+from dsreg.core.orthogonal import haar
 from dsreg.estimator import DSReg
 from dsreg.experiments.speed.timing import Line
 from dsreg.metrics import mcc
-from dsreg.orthogonal import haar
 
 _BLOCK = 4096
 

@@ -15,8 +15,8 @@ from torch import Tensor
 
 from dsreg.benchmarks.world import stream
 from dsreg.experiments.speed.timing import Line, banded_sample, timed
-from dsreg.neighbours import find_neighbourhoods
-from dsreg.rotation import fit_rotation
+from dsreg.jacobians.neighbours import find_neighbourhoods
+from dsreg.methods.known_jacobians import fit_rotation
 from dsreg.solvers.adam import adam
 
 SLACK = 1.001

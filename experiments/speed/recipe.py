@@ -7,9 +7,9 @@ import torch
 
 from dsreg.estimator import DSReg
 from dsreg.experiments.speed.timing import Line, banded_sample, timed, triangular_sample
+from dsreg.inputs.preparation import prepare
+from dsreg.methods.paper import paper_jacobians
 from dsreg.metrics import mcc
-from dsreg.paper import paper_jacobians
-from dsreg.preparation import prepare
 
 
 def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterator[Line]:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 
 import torch
 
-from dsreg.auto.moments import Moments
-from dsreg.auto.polynomial import Polynomial
-from dsreg.criteria import Grouped, Huber, logarithm
+from dsreg.core.products import product
 from dsreg.experiments.speed.timing import Line, banded_sample, timed
-from dsreg.neighbours import find_neighbourhoods, nearest
-from dsreg.products import product
-from dsreg.whitening import fit_whitening
+from dsreg.inputs.whitening import fit_whitening
+from dsreg.jacobians.moments import Moments
+from dsreg.jacobians.neighbours import find_neighbourhoods, nearest
+from dsreg.jacobians.polynomial import Polynomial
+from dsreg.solvers.criteria import Grouped, Huber, logarithm
 
 
 def stage_rates(d: int = 512, n: int = 24_576) -> Iterator[Line]:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 from torch import Tensor
 
@@ -10,13 +9,12 @@ from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.synthetic.masks import banded
 from dsreg.benchmarks.synthetic.triangular import TriangularWorld
 from dsreg.benchmarks.world import GaussianWorld, stream
-from dsreg.orthogonal import haar
+from dsreg.core.orthogonal import haar
 
-T = TypeVar("T")
 Line = dict[str, str]
 
 
-def timed(work: Callable[[], T], budget: float = 0.5) -> tuple[float, T]:
+def timed[T](work: Callable[[], T], budget: float = 0.5) -> tuple[float, T]:
     """The least wall time of as many calls as fit in `budget` seconds, and the last call's result."""
     times: list[float] = []
     while sum(times) < budget:

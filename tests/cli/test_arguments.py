@@ -9,7 +9,7 @@ import pytest
 @pytest.fixture
 def suite(monkeypatch):
     suite = Mock()
-    monkeypatch.setitem(sys.modules, "dsreg.experiments.reproduce", suite)
+    monkeypatch.setitem(sys.modules, "dsreg.experiments.sweep.reproduce", suite)
     return suite
 
 

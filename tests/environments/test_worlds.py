@@ -11,7 +11,7 @@ from dsreg.benchmarks.environments import fetchslide, tworoom
 from dsreg.benchmarks.environments.fetchslide import FetchSlide, mujoco
 from dsreg.benchmarks.environments.pusht import PushT
 from dsreg.benchmarks.environments.tworoom import TwoRoom, TwoRoomEnv
-from dsreg.experiments.cache import cached
+from dsreg.experiments.run.cache import cached
 
 
 @pytest.mark.parametrize("kind", [TwoRoom, PushT, FetchSlide])

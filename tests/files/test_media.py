@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from dsreg.files import UnreadableError, media, read
-from dsreg.observations import pool_images
+from dsreg.inputs.observations import pool_images
 
 FRAMES = np.random.default_rng(0).integers(0, 256, (12, 16, 24, 3), np.uint8)
 

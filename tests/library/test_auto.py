@@ -5,14 +5,14 @@ import pytest
 import torch
 
 from dsreg import DSReg, UnresolvedWarning
-from dsreg.auto.redundancy import redundant_pairs
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.synthetic.interacting import InteractingWorld
 from dsreg.benchmarks.synthetic.triangular import TriangularWorld
 from dsreg.benchmarks.world import stream
+from dsreg.core.orthogonal import haar
 from dsreg.metrics import correlations, match, mcc
-from dsreg.orthogonal import haar
+from dsreg.trust.redundancy import redundant_pairs
 
 pytestmark = pytest.mark.filterwarnings("error::dsreg.UnresolvedWarning")
 

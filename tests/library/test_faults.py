@@ -9,9 +9,9 @@ import torch
 from sklearn.exceptions import ConvergenceWarning
 
 from dsreg import DSReg, UnresolvedWarning, limits
-from dsreg.arrays import BLOCK_ELEMENTS
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
+from dsreg.core.arrays import BLOCK_ELEMENTS
 from dsreg.metrics import mcc
 
 # A fit that is right says nothing.

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from dsreg.products import cross, product
+from dsreg.core.products import cross, product
 
 LAYOUTS = {
     "rows": lambda a: a,

@@ -7,20 +7,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsreg import DSReg, fit_rotation
-from dsreg.auto.independence import Entropy
-from dsreg.auto.polynomial import Polynomial
-from dsreg.auto.pursuit import Misfit
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
-from dsreg.criteria import Grouped, Huber, gram_factors, logarithm, power
-from dsreg.evaluation import choose_mode, evaluation_of
+from dsreg.core.orthogonal import cayley, haar, starting_points
+from dsreg.jacobians.modes import choose_mode, evaluation_of
+from dsreg.jacobians.neighbours import find_neighbourhoods
+from dsreg.jacobians.polynomial import Polynomial
+from dsreg.jacobians.thinning import thin
 from dsreg.metrics import match, mcc
-from dsreg.neighbours import find_neighbourhoods
-from dsreg.orthogonal import cayley, haar, starting_points
 from dsreg.solvers.adam import published_recipe
+from dsreg.solvers.criteria import Grouped, Huber, gram_factors, logarithm, power
 from dsreg.solvers.givens import givens_search
+from dsreg.solvers.independence import Entropy
 from dsreg.solvers.lbfgs import lbfgs
-from dsreg.thinning import thin
+from dsreg.subspace.pursuit import Misfit
 
 seeded = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 cases = given(seed=st.integers(0, 2**31), d=st.integers(2, 7))

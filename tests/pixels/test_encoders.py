@@ -8,6 +8,7 @@ from dsreg import DSReg
 from dsreg.benchmarks.pixels.dsprites import DSprites
 from dsreg.benchmarks.pixels.scenes import VisualFactors
 from dsreg.benchmarks.world import stream
+from dsreg.core.orthogonal import haar
 from dsreg.experiments.encoders.conv import ConvEncoder
 from dsreg.experiments.encoders.layers import Conv, Moments
 from dsreg.experiments.encoders.lejepa import LeJEPA
@@ -15,7 +16,6 @@ from dsreg.experiments.encoders.slow import SlowEncoder, SlowFeatures, pick_dire
 from dsreg.experiments.encoders.training import Recipe
 from dsreg.experiments.encoders.vae import VAE, Spread, total_correlation
 from dsreg.metrics import dense_r2, mcc
-from dsreg.orthogonal import haar
 
 CPU = torch.device("cpu")
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from dsreg.cli import main
-from dsreg.experiments.reports.grids import entries
+from dsreg.experiments.exhibits.grids import entries
 
 
 @pytest.fixture

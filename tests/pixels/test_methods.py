@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from dsreg.benchmarks.world import stream
+from dsreg.core.orthogonal import haar
 from dsreg.experiments.methods import other_criteria
 from dsreg.experiments.methods.cut_oracle import CutProcrustes
 from dsreg.experiments.methods.estimated import paper, shuffled
@@ -13,7 +14,6 @@ from dsreg.experiments.methods.joint import joint
 from dsreg.experiments.methods.other_criteria import column_support, neighbourhood_shapes, paper_setting
 from dsreg.experiments.stages import Evidence
 from dsreg.metrics import mcc
-from dsreg.orthogonal import haar
 from dsreg.solvers.l1 import minimise_l1
 
 Z = torch.randn(3000, 4, generator=stream(0, "z"))
@@ -37,7 +37,7 @@ def test_the_rivals_solve_an_easy_world(method):
 
 def test_the_rivals_get_the_jacobians_and_starts_of_the_papers_method():
     evidence = evidence_of(Z)
-    with patch("dsreg.paper.minimise_l1", wraps=minimise_l1) as solver:
+    with patch("dsreg.methods.paper.minimise_l1", wraps=minimise_l1) as solver:
         paper(evidence)
     source, its_starts = solver.call_args.args[:2]
     neighbourhoods, starts, _ = paper_setting(evidence)

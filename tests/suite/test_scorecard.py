@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dsreg.experiments.claims import Claim, claims_of
-from dsreg.experiments.plans import experiment_names
-from dsreg.experiments.reports.flags import flagged
-from dsreg.experiments.reports.scorecard import findings, write_scorecard
-from dsreg.experiments.reports.tables import statistics
-from dsreg.experiments.study import Study, stored_studies
+from dsreg.experiments.exhibits.claims import Claim, claims_of
+from dsreg.experiments.exhibits.flags import flagged
+from dsreg.experiments.exhibits.scorecard import findings, write_scorecard
+from dsreg.experiments.exhibits.study import Study, stored_studies
+from dsreg.experiments.exhibits.tables import statistics
+from dsreg.experiments.sweep.plans import experiment_names
 
 RESULTS = Path(__file__).parents[2] / "results"
 OURS = {"method": "ours", "metric": "mcc"}

@@ -9,9 +9,9 @@ from hydra.utils import get_object
 from omegaconf import OmegaConf
 
 from dsreg.cli import main
-from dsreg.experiments.app import CONFIG_MODULE, SUBSTANCE
-from dsreg.experiments.plans import experiment_names
-from dsreg.experiments.study import stored_studies
+from dsreg.experiments.exhibits.study import stored_studies
+from dsreg.experiments.sweep.app import CONFIG_MODULE, SUBSTANCE
+from dsreg.experiments.sweep.plans import experiment_names
 
 GROUPS = sorted(path.name for path in files(CONFIG_MODULE).iterdir() if path.is_dir() and path.name[0] != "_")
 

@@ -20,7 +20,7 @@ import yaml
 from hydra import compose, initialize_config_module
 
 from dsreg.cli import main
-from dsreg.experiments import app, fingerprint, plans
+from dsreg.experiments.sweep import app, fingerprint, plans
 
 SERIAL = "hydra.launcher.n_jobs=1"
 CHEAP = {"benchmark": "diverse", "benchmark.n_latents": 4, "samples.fit": 300, "samples.test": 100}
@@ -30,8 +30,8 @@ TOY = """
 import os, signal
 from pathlib import Path
 import torch
-from dsreg.experiments.cache import cached
-from dsreg.experiments.reports.tables import comparison
+from dsreg.experiments.run.cache import cached
+from dsreg.experiments.exhibits.tables import comparison
 from dsreg.experiments.stages import Solution
 
 VERSION = 1
@@ -108,7 +108,7 @@ def reproduce(*arguments, name="toy"):
 
 def start(*arguments, **options):
     """`dsreg-run -m` on the cheap world, in a process of its own."""
-    command = [sys.executable, "-m", "dsreg.experiments.app", "-m", "-cp", "pkg://toy_conf", *overrides(CHEAP)]
+    command = [sys.executable, "-m", "dsreg.experiments.sweep.app", "-m", "-cp", "pkg://toy_conf", *overrides(CHEAP)]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
     return subprocess.Popen([*command, *arguments], **options)
 

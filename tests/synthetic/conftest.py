@@ -5,8 +5,8 @@ from omegaconf import OmegaConf
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.world import stream
-from dsreg.experiments.app import CONFIG_MODULE
-from dsreg.orthogonal import haar
+from dsreg.core.orthogonal import haar
+from dsreg.experiments.sweep.app import CONFIG_MODULE
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from dsreg.cli import main
-from dsreg.experiments.claims import NOT_RUN, REPRODUCED, claims_of
+from dsreg.experiments.exhibits.claims import NOT_RUN, REPRODUCED, claims_of
 
 
 def test_figure11_checks_the_guarantee_and_its_control(tmp_path):

@@ -8,7 +8,7 @@ from torch import nn
 
 from dsreg.experiments.probes.few_shot import FewShot
 from dsreg.experiments.probes.structure import PairSpan
-from dsreg.experiments.runner import Outcome, prepare, run
+from dsreg.experiments.run.runner import Outcome, prepare, run
 from dsreg.experiments.stages import Code, Solution
 
 EXACT = ("benchmark.n_latents=8", "dsreg.whiten=false", "samples.fit=1000", "samples.test=1000", "seed=1000")

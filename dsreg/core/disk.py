@@ -1,0 +1,24 @@
+"""Where cached files live, and how any file is written so that no reader sees half of it."""
+
+import os
+import uuid
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def cache_dir() -> Path:
+    """The user's cache folder for dsreg."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dsreg"
+
+
+@contextmanager
+def atomic(path: Path) -> Generator[Path]:
+    """Yield a hidden sibling of `path`, with the same suffix, that replaces it if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Step 1: checks, whitening and pooling, which give a `Problem`."""

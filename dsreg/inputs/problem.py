@@ -1,0 +1,49 @@
+"""What the estimator hands to a method, and what it gets back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Checked data, with distinct rows, and the user's settings. None asks for the method's own default."""
+
+    h: Tensor  # (n, d) centred, and whitened or at least of unit mean variance
+    x: Tensor  # (n, p) centred columns of unit variance
+    units: Tensor  # (p,) each column's standard deviation before that, with a mean square of 1
+    h_next: Tensor | None
+    generator: torch.Generator
+    n_neighbors: int | None
+    n_anchors: int | None
+    n_starts: int | None
+    ridge: float
+    max_iter: int
+    begin: Callable[[str], None] = lambda stage: None  # told the name of each long stage
+
+    def halves(self) -> list[Problem]:
+        """The first half of the rows and the second, which `prepare` has dealt in blocks."""
+        parts = zip(self.h.tensor_split(2), self.x.tensor_split(2), strict=True)
+        return [replace(self, h=h, x=x, h_next=None) for h, x in parts]
+
+
+@dataclass(frozen=True)
+class Trust:
+    """What the data say of each latent."""
+
+    stability: Tensor  # (d,) in [0, 1]
+    groups: list[list[int]]  # latents that are not separated
+    reasons: list[str]  # for each group
+
+
+@dataclass(frozen=True)
+class Answer:
+    rotation: Tensor  # (d, d) float64
+    footprints: Tensor  # (d, p) RMS of ∂x/∂z over the data, for x as in `Problem`
+    footprints_before: Tensor  # (d, p) the same for ∂x/∂h
+    slopes: Tensor  # (d, p) mean of ∂x/∂z
+    choice: str
+    n_iter: int
+    trust: Trust | None = None

@@ -1,0 +1,1 @@
+"""Step 2: which directions of h are factors."""

@@ -1,0 +1,1 @@
+"""Step 5: the evidence for each latent."""

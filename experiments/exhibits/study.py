@@ -1,0 +1,71 @@
+"""An experiment's folder of results: its rows, its pictures, and how they were made."""
+
+import base64
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+from natsort import natsorted
+
+from dsreg.experiments.exhibits.claims import claims_of
+from dsreg.experiments.exhibits.rows import rows_of, write_rows
+from dsreg.experiments.run.records import Record, read_record, write_record
+from dsreg.experiments.sweep.plans import Plan
+
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Study:
+    """All that a report function may use."""
+
+    folder: Path
+
+    @classmethod
+    def store(cls, folder: Path, plan: Plan, records: list[Record]) -> Self:
+        """Replace what the folder holds. Of pictures with one name, that of the first run is kept."""
+        (folder / MANIFEST).unlink(missing_ok=True)  # written last, so an interrupted folder is no study
+        write_rows(rows_of(records, plan.swept), folder / "runs.csv")
+        shutil.rmtree(folder / "pictures", ignore_errors=True)
+        for name, text in {k: v for record in reversed(records) for k, v in record["pictures"].items()}.items():
+            (folder / "pictures").mkdir(exist_ok=True)
+            (folder / "pictures" / f"{name}.png").write_bytes(base64.b64decode(text))
+        manifest = {
+            "report": plan.report,
+            "changes": plan.changes,
+            "sources": sorted({(r["choices"]["benchmark"], r["source"]) for r in records if r["source"] != "ours"}),
+            "runs": len(records),
+            "cpu_seconds": round(sum(sum(record["cpu_seconds"].values()) for record in records)),
+        }
+        write_record(folder / MANIFEST, manifest | {key: records[0][key] for key in ("versions", "machine")})
+        return cls(folder)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return pd.read_csv(self.folder / "runs.csv")
+
+    @cached_property
+    def manifest(self) -> Record:
+        return read_record(self.folder / MANIFEST)
+
+    @property
+    def changes(self) -> list[str]:
+        return self.manifest["changes"]
+
+    def picture(self, name: str) -> Path:
+        return self.folder / "pictures" / f"{name}.png"
+
+    def paper(self, **cell: Any) -> float | None:
+        """The paper's value for a cell such as benchmark="pusht", method="lejepa", metric="mcc", if it gives one."""
+        return next((claim.paper for claim in claims_of(self.name) if claim.is_value_of(cell)), None)
+
+
+def stored_studies(root: Path) -> list[Study]:
+    return [Study(path.parent) for path in natsorted(root.glob(f"*/{MANIFEST}"))]

@@ -1,0 +1,1 @@
+"""One run: the runner, its cache, its record and its wandb run."""

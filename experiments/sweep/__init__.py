@@ -1,0 +1,1 @@
+"""Many runs: the Hydra application, plans and launching."""
