@@ -15,7 +15,7 @@ def _flags(rows: pd.DataFrame) -> str:
     twins = auto["benchmark"] == "identical"
     (caught, wrong), (doubted, right) = flagged(rows, "wrong"), flagged(rows, "right")
     exact = select(auto[twins & auto["panel"].isna()], metric="groups_exact").groupby("samples_fit")["value"]
-    pairs = ", ".join(f"{int(runs.sum())} of {len(runs)} runs at {n}" for n, runs in exact)
+    pairs = ", ".join(f"{runs.sum():.0f} of {len(runs)} runs at {n}" for n, runs in exact)
     return (
         f"Identical pairs aside, auto flags {caught} of the {wrong} latents that correlate below {WRONG_BELOW} with "
         f"the oracle's, and {doubted} of the {right} above {RIGHT_ABOVE}. "
@@ -27,9 +27,8 @@ def figure(study: Study) -> Plate:
     recovery = select(study.rows, metric="mcc", method=["dsreg_paper", "dsreg_auto", "oracle"])
     worlds = recovery.groupby(["benchmark", "panel"], sort=False, dropna=False)
     plate, axes = panels(5, -(-len(worlds) // 5), size=(2.6, 2.3))
-    for ax in axes[len(worlds) :]:
-        ax.set_axis_off()
-    for ax, ((benchmark, panel), rows) in zip(axes, worlds, strict=False):
+    for ax, (_, rows) in zip(axes, worlds, strict=False):
+        benchmark, panel = rows[["benchmark", "panel"]].iloc[0]
         lines(ax, rows, "samples_fit", log=True, style="n_latents" if rows["n_latents"].nunique() > 1 else None)
         ax.set_title(label(benchmark) + ("" if pd.isna(panel) else ", with h_next"), loc="left")
     shared_legend(plate, n_columns=7)

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from dsreg.experiments.exhibits.labels import label
 from dsreg.experiments.exhibits.plots import Plate, bars, panels, shared_legend
 from dsreg.experiments.exhibits.rows import select
 from dsreg.experiments.exhibits.study import Study
-from dsreg.experiments.exhibits.tables import Table, comparison, statistics
+from dsreg.experiments.exhibits.tables import Table, comparison, wins
 
 TUNED = (
     "The setting (cameras from above, 4 × 4 pooling, no whitening) was chosen after seeing results, and recovery "
@@ -30,17 +29,6 @@ def table6(study: Study) -> Table:
 
 def _variant(state: str, frames: float) -> str:
     return f"{state}\n({frames:g} frame{'s' * int(frames > 1)})"
-
-
-def _wins(pusht: pd.DataFrame) -> str:
-    metrics = ["control_success", "rollout_r2", "surprise_auroc"]
-    numbers = select(statistics(select(pusht, metric=metrics), ["variant"], "lejepa"), method="dsreg_paper")
-    parts = [
-        f"{variant} " + ", ".join(f"{cell.wins}/{cell.seeds}" for cell in cells.itertuples())
-        for variant, cells in numbers.dropna(subset="wins").groupby("variant", sort=False)
-    ]
-    text = "; ".join(parts).replace("\n", " ")
-    return text and f"Seeds on which DSReg (paper) beats LeJEPA in control, rollout and surprise: {text}."
 
 
 def figure4(study: Study) -> Plate:
@@ -71,7 +59,8 @@ def figure4(study: Study) -> Plate:
         "seeds. Above: edits, with PushT's pose as its state. Below: the capped dynamics model on the pose, on the "
         "full state with the agent's velocity, and on that with two consecutive frames as the observation; the last "
         'panel shows how well each state was recovered. "Nothing moves" predicts no change, and in '
-        f"control runs a random plan. The AUROC axis does not start at zero. {TUNED} {_wins(pusht)}",
+        f"control runs a random plan. The AUROC axis does not start at zero. {TUNED} Seeds on which DSReg "
+        f"(paper) beats LeJEPA in control, rollout and surprise: {wins(pusht, 'variant', [*dynamics.values()][:3])}.",
     )
 
 

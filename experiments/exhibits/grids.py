@@ -57,8 +57,6 @@ def reconstructions(axes: list[Axes], study: Study) -> None:
     for ax, name in zip(axes, ["frames", *VAES], strict=True):
         if study.picture(name).exists():
             picture(ax, study, name, label(name))
-        else:
-            ax.set_axis_off()
 
 
 def picture(ax: Axes, study: Study, name: str, title: str) -> None:

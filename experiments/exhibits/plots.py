@@ -55,7 +55,7 @@ def _common(ax: Axes, rows: pd.DataFrame, x: str, hue: str) -> dict[str, Any]:
 def bars(ax: Axes, rows: pd.DataFrame, x: str = "method", hue: str = "method") -> None:
     """Means as bars and seeds as dots, for rows of one metric (or with x="metric")."""
     if rows.empty:
-        return ax.set_axis_off()
+        return
     common = _common(ax, rows, x, hue)
     common["dodge"] = x != hue
     common["data"] = common["data"].assign(**{x: rows[x].map(label)})
@@ -72,7 +72,7 @@ def lines(
 ) -> None:
     """Means as lines and seeds as dots against the numeric column x. The column `style` sets the dashes."""
     if rows.empty:
-        return ax.set_axis_off()
+        return
     common = _common(ax, rows, x, hue)
     if style:
         common["data"] = common["data"].assign(**{style: f"{label(style)}: " + rows[style].map(label)})
@@ -87,9 +87,11 @@ def lines(
 
 
 def shared_legend(figure: Figure, n_columns: int = 5) -> None:
-    """Move the panels' legends into one under the figure."""
+    """Move the panels' legends into one under the figure, and hide the panels that are empty."""
     entries: dict[str, Any] = {}
     for ax in figure.axes:
+        if not ax.has_data():
+            ax.set_axis_off()
         for handle, name in zip(*ax.get_legend_handles_labels(), strict=True):
             if not (name.isidentifier() and name.islower()):  # seaborn heads each group with its column's name
                 entries.setdefault(name, handle)

@@ -29,8 +29,6 @@ def figure7(study: Study) -> Plate:
     spans = axes[len(regimes)]
     lines(spans, select(study.rows, metric="pair_cca"), "n_latents", log=True)
     spans.set(title="Identical: the pairs' spans", ylim=(0, 1.03))
-    for ax in axes[len(regimes) + 1 :]:
-        ax.set_axis_off()
     shared_legend(figure)
     return Plate(
         figure,

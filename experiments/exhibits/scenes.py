@@ -8,7 +8,7 @@ from dsreg.experiments.exhibits.labels import label
 from dsreg.experiments.exhibits.plots import Plate, bars, panels, shared_legend
 from dsreg.experiments.exhibits.rows import select
 from dsreg.experiments.exhibits.study import Study
-from dsreg.experiments.exhibits.tables import Table, comparison, statistics
+from dsreg.experiments.exhibits.tables import Table, comparison, wins
 
 PROTOCOL = "LeJEPA encoders trained on pixels, N = 8. Rotations are fitted on one split and scored on another."
 NOT_GAUSSIAN = (
@@ -40,12 +40,13 @@ def table3(study: Study) -> Table:
 def figure5(study: Study) -> Plate:
     rows = select(study.rows, metric="mcc")
     learned, wide = select(rows, panel="a"), select(rows, panel=["b", "c"])
-    cuts = list(wide.groupby(["panel", "benchmark"], sort=False))
+    cuts = [shown for _, shown in wide.groupby(["panel", "benchmark"], sort=False)]
     figure, axes = panels(2, (2 + len(cuts)) // 2, size=(5.0, 2.7), sharey=True)
     bars(axes[0], learned, x="benchmark")
     axes[0].set(title="(a) Rotations of learned embeddings", ylim=(0, 1.03))
     gaps = []
-    for ax, ((panel, world), shown) in zip(axes[1:], cuts, strict=False):
+    for ax, shown in zip(axes[1:], cuts, strict=False):
+        panel, world = shown[["panel", "benchmark"]].iloc[0]
         bars(ax, shown.assign(width="width " + shown["width"].astype(str)), x="width")
         ax.set_title(f"({panel}) {label(world)}, {'briefly trained, ' * (panel == 'c')}cut to 8")
         ours = _means(shown, "width", method="dsreg_paper")
@@ -77,18 +78,13 @@ def figure13(study: Study) -> Plate:
         if metric == "surprise_auroc" and len(shown):
             ax.set_ylim(shown["value"].min() - 0.005, 1)
     shared_legend(figure)
-    numbers = select(statistics(select(rows, metric=probes), ["benchmark"], "lejepa"), method="dsreg_paper")
-    wins = "; ".join(
-        f"{label(world).lower()} " + ", ".join(f"{cell.wins}/{cell.seeds}" for cell in cells.itertuples())
-        for world, cells in numbers.groupby("benchmark", sort=False)
-    )
     return Plate(
         figure,
         f"{PROTOCOL} Above: Table 3. Below: the capped dynamics model on actuated episodes, seen only through the "
         "encoder; violations are rendered and encoded again. Lower is better for the two errors. Bars are means and "
         f'dots are the {rows["seed"].nunique()} seeds. "Nothing moves" predicts no change, and in control runs a '
         "random plan. The AUROC axis does not start at zero. Seeds on which DSReg (paper) beats LeJEPA in control, "
-        f"rollout and surprise: {wins}.",
+        f"rollout and surprise: {wins(rows, 'benchmark', probes)}.",
     )
 
 

@@ -58,6 +58,16 @@ def statistics(rows: pd.DataFrame, by: Sequence[str], reference: str | None = No
     return pd.DataFrame(columns | {"wins": groups["win"].sum(min_count=1).astype("Int64")}).reset_index()
 
 
+def wins(rows: pd.DataFrame, by: str, metrics: Sequence[str]) -> str:
+    """For each `by`, the seeds on which the paper's method beats LeJEPA in each metric: "pose 9/10, 4/10; …"."""
+    numbers = select(statistics(select(rows, metric=metrics), [by], "lejepa"), method="dsreg_paper").dropna(
+        subset="wins"
+    )
+    counts = numbers["wins"].astype(str) + "/" + numbers["seeds"].astype(str)
+    groups = counts.groupby(numbers[by], sort=False)
+    return "; ".join(f"{name} {', '.join(cells)}" for name, cells in groups).replace("\n", " ").replace("_", " ")
+
+
 def _spread(mean: float, sd: float, digits: int = 3) -> str:
     return f"{mean:.{digits}f}" if pd.isna(sd) else f"{mean:.{digits}f} ± {sd:.{digits}f}"
 
@@ -67,11 +77,9 @@ def _wide(
 ) -> pd.DataFrame:
     """One line for each `by` and method; for each metric its value, then its wins and the paper's where it has any."""
     lines = []
-    for key, group in numbers.groupby([*by, "method"], sort=False, dropna=False):
-        line = {
-            label(name): "" if pd.isna(value) else label(value)
-            for name, value in zip([*by, "method"], key, strict=True)
-        }
+    for _, group in numbers.groupby([*by, "method"], sort=False, dropna=False):
+        keys = group[[*by, "method"]].iloc[0].dropna()
+        line = {label(name): label(keys[name]) if name in keys else "" for name in [*by, "method"]}
         line["Seeds"] = str(group["seeds"].max())
         for cell in group.to_dict("records"):
             name = label(cell["metric"])
