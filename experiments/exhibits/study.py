@@ -3,11 +3,13 @@
 import base64
 import shutil
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
+import yaml
 from natsort import natsorted
 
 from dsreg.experiments.exhibits.claims import claims_of
@@ -16,6 +18,14 @@ from dsreg.experiments.run.records import Record, read_record, write_record
 from dsreg.experiments.sweep.plans import Plan
 
 MANIFEST = "manifest.json"
+
+
+@cache
+def _our_reports() -> dict[str, str]:
+    """The report function of each of our experiments. Manifests name the experiment, so the function may move."""
+    paths = (files("dsreg.conf") / "experiment").iterdir()
+    configs = {path.name.removesuffix(".yaml"): yaml.safe_load(path.read_bytes()) for path in paths}
+    return {name: config.get("experiment", config)["report"] for name, config in configs.items()}
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ class Study:
             (folder / "pictures").mkdir(exist_ok=True)
             (folder / "pictures" / f"{name}.png").write_bytes(base64.b64decode(text))
         manifest = {
-            "report": plan.report,
+            "report": next((name for name, path in _our_reports().items() if path == plan.report), plan.report),
             "changes": plan.changes,
             "sources": sorted({(r["choices"]["benchmark"], r["source"]) for r in records if r["source"] != "ours"}),
             "runs": len(records),
@@ -53,7 +63,12 @@ class Study:
 
     @cached_property
     def manifest(self) -> Record:
-        return read_record(self.folder / MANIFEST)
+        """With `report` as the dotted name that the function has today."""
+        manifest = read_record(self.folder / MANIFEST)
+        report = manifest["report"]
+        if report.startswith("dsreg.experiments.reports."):  # as the first release named its own
+            report = report.removesuffix(".figure").rpartition(".")[2]
+        return manifest | {"report": _our_reports().get(report, report)}
 
     @property
     def changes(self) -> list[str]:

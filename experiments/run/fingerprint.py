@@ -51,20 +51,20 @@ def _read(module: str) -> tuple[str, frozenset[str]]:
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), frozenset(filter(None, map(_home, ours)))
 
 
-def _targets(config: Any) -> Iterator[str]:
+def targets(config: Any) -> Iterator[str]:
     if isinstance(config, dict):
         if "_target_" in config:
             yield config["_target_"]
         config = list(config.values())
     if isinstance(config, list):
         for value in config:
-            yield from _targets(value)
+            yield from targets(value)
 
 
 def reachable(config: Any) -> dict[str, str]:
     """The digest of each module that the config's `_target_`s name or import, directly or not."""
     digests: dict[str, str] = {}
-    pending = set(filter(None, map(_home, _targets(config))))
+    pending = set(filter(None, map(_home, targets(config))))
     while pending:
         module = pending.pop()
         digests[module], imports = _read(module)

@@ -14,6 +14,7 @@ from torch import Tensor
 from dsreg.benchmarks.world import GaussianWorld, Split, World, stream
 from dsreg.experiments.encoders.orbit import Orbit
 from dsreg.experiments.run.cache import cached
+from dsreg.experiments.run.fingerprint import targets
 from dsreg.experiments.stages import Code, Encoder, Evidence, Metrics, Probe, Scene, Supervised, Training
 from dsreg.inputs.whitening import fit_whitening
 
@@ -35,9 +36,15 @@ class Outcome:
         self.cpu_seconds[stage] += time.process_time() - start
 
 
+def _instantiate(config: Config, **options: Any) -> Any:
+    """A config is its user's own program, so it may call into any package that it names."""
+    allowed = ["dsreg.*", *(f"{target.partition('.')[0]}.*" for target in targets(config))]
+    return instantiate(config, _convert_="all", _execution_whitelist_=allowed, **options)
+
+
 def _build(config: Config, **arguments: Any) -> Any:
     # As a partial, so that Hydra does not turn the arguments into config nodes.
-    return instantiate(config, _partial_=True, _convert_="all")(**arguments)
+    return _instantiate(config, _partial_=True)(**arguments)
 
 
 def _gaussian(world: World, need: str) -> GaussianWorld:
@@ -115,7 +122,7 @@ def run(config: Config) -> Outcome:
         probes: list[Probe] = [_build(probe, scene=scene) for probe in config["probes"].values()]
     for name, settings in config["methods"].items():
         with outcome.timing(name):
-            method = instantiate(settings, _convert_="all")
+            method = _instantiate(settings)
             solution = method(scene.evidence, scene.fit.z) if isinstance(method, Supervised) else method(scene.evidence)
         with outcome.timing("probes"):
             code = Code(solution, scene.evidence.h @ solution.matrix.T, scene.h_test @ solution.matrix.T)

@@ -18,7 +18,7 @@ CONFIG_MODULE = "dsreg.conf"
 # What a run's result depends on. The rest says only how it is launched, logged and shown.
 SUBSTANCE = ("benchmark", "encoder", "dsreg", "methods", "probes", "samples", "seed", "device")
 
-OmegaConf.register_new_resolver("budget", lambda full, smoke, *, _root_: smoke if _root_.smoke else full, replace=True)
+OmegaConf.register_resolver("budget", lambda full, smoke, *, _root_: smoke if _root_.smoke else full, replace=True)
 
 
 def job(composed: DictConfig) -> None:
@@ -49,7 +49,7 @@ def job(composed: DictConfig) -> None:
         print_summary([record], [], folder)
 
 
-@hydra.main(config_path=f"pkg://{CONFIG_MODULE}", config_name="config", version_base="1.3")
+@hydra.main(config_path=f"pkg://{CONFIG_MODULE}", config_name="config", execution_whitelist="dsreg.*")
 def main(composed: DictConfig) -> None:
     job(composed)
 

@@ -7,6 +7,7 @@ from hydra import initialize_config_module
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
+from hydra.utils import execution_whitelist
 
 from dsreg.experiments.exhibits.drawing import draw
 from dsreg.experiments.exhibits.scorecard import write_scorecard
@@ -59,7 +60,7 @@ def reproduce(name: str, overrides: list[str], out: Path | None) -> None:
     if name not in ("all", *experiment_names()):
         raise ValueError(f"There is no experiment {name!r}; choose all, or one of {', '.join(experiment_names())}")
     failures, root = [], None
-    with initialize_config_module(app.CONFIG_MODULE, job_name="dsreg", version_base="1.3"):
+    with initialize_config_module(app.CONFIG_MODULE, job_name="dsreg"), execution_whitelist("dsreg.*"):
         for each in experiment_names() if name == "all" else [name]:
             try:
                 root = _reproduce_one(each, overrides, out)

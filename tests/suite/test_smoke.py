@@ -27,7 +27,7 @@ def targets(node):
 def test_every_config_composes_and_names_code_that_exists(group):
     names = [path.stem for path in (files(CONFIG_MODULE) / group).glob("*.yaml")]
     assert names
-    with initialize_config_module(CONFIG_MODULE, version_base="1.3"):
+    with initialize_config_module(CONFIG_MODULE):
         for name in set(names) - {"ray"}:  # an extra, with a test of its own
             overrides = [f"{group}=[{name}]" if group in ("methods", "probes") else f"{group}={name}"]
             config = OmegaConf.to_container(compose("config", overrides), resolve=True, throw_on_missing=True)

@@ -254,7 +254,7 @@ def test_a_launcher_named_in_an_experiments_sweep_is_honoured_and_gives_joblibs_
 )
 def test_a_launcher_named_for_a_whole_experiment_is_honoured(text):
     Path("toy_conf/experiment/cluster.yaml").write_text(text)
-    with initialize_config_module("toy_conf", version_base="1.3"):
+    with initialize_config_module("toy_conf"):
         (sweep,) = plans.plan_of("cluster", ["seed=0"]).sweeps
         hydra = compose("config", sweep, return_hydra_config=True).hydra
     assert hydra.launcher._target_.endswith("SlurmLauncher")

@@ -17,7 +17,7 @@ def own_cache(tmp_path, monkeypatch):
 @pytest.fixture
 def config():
     def composed(*overrides):
-        with initialize_config_module(CONFIG_MODULE, version_base="1.3"):
+        with initialize_config_module(CONFIG_MODULE):
             return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
 
     return composed
