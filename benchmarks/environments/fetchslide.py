@@ -1,24 +1,17 @@
-"""FetchSlide: a robot arm that strikes a puck on a slippery table, simulated by gymnasium-robotics."""
+"""FetchSlide: a robot arm that strikes a puck on a slippery table. The scene is gymnasium-robotics', on MuJoCo."""
 
-import contextlib
-import io
-import os
-from functools import cached_property
+from importlib.metadata import distribution
 from itertools import product
-from typing import Any
-from unittest import mock
 
+import mujoco
 import numpy as np
 
 from dsreg.benchmarks.environments.base import SIZE, Cache, Environment, choose
 from dsreg.benchmarks.environments.raycast import Camera, Solid
 
-# On import, MuJoCo would load a GL backend and gymnasium-robotics would print news of other environments.
-with mock.patch.dict(os.environ, MUJOCO_GL="disable"), contextlib.redirect_stderr(io.StringIO()):
-    import mujoco
-    from gymnasium_robotics.envs.fetch.fetch_env import DEFAULT_CAMERA_CONFIG
-    from gymnasium_robotics.envs.fetch.slide import MujocoFetchSlideEnv
-
+SCENE = "gymnasium_robotics/envs/assets/fetch/slide.xml"
+SUBSTEPS = 20  # of 2 ms, in one step
+DOWN = np.array([1.0, 0.0, 1.0, 0.0])  # the gripper's orientation, as a quaternion that MuJoCo normalises
 # The workspace, in metres: a square of the table within the arm's reach, and the gripper's heights above it.
 LOW, HIGH = np.array([0.8, 0.55, 0.42]), np.array([1.2, 0.95, 0.6])
 MIDDLE = np.array([1.0, 0.75, 0.45])
@@ -26,10 +19,23 @@ CAMERAS = {
     "top": Camera(MIDDLE, distance=2.0, azimuth=180, elevation=-90, fovy=18),
     "front": Camera(MIDDLE, distance=2.0, azimuth=180, elevation=-35, fovy=18),
     "oblique": Camera(MIDDLE, distance=2.0, azimuth=135, elevation=-35, fovy=18),
-    "stock": Camera(**DEFAULT_CAMERA_CONFIG, fovy=45),
+    "stock": Camera(np.array([1.3, 0.75, 0.55]), distance=2.5, azimuth=132, elevation=-14, fovy=45),
 }
 SKY = (115, 220, 146)
 GRIPPER, PUCK, JOINTS = slice(0, 3), slice(3, 5), slice(5, None)  # of a snapshot
+
+
+def scene() -> tuple[mujoco.MjModel, mujoco.MjData]:
+    """The model, and the state that episodes start from: the arm has settled with its gripper on the table."""
+    model = mujoco.MjModel.from_xml_path(str(distribution("gymnasium-robotics").locate_file(SCENE)))
+    model.eq_data[0, :7] = 0, 0, 0, 0, 0, 0, 1  # the weld holds the gripper at the motion-capture marker
+    data = mujoco.MjData(model)
+    data.joint("robot0:slide0").qpos, data.joint("robot0:slide1").qpos = 0.05, 0.48
+    data.joint("object0:joint").qpos[:3] = 1.7, 1.1, 0.41
+    mujoco.mj_forward(model, data)
+    data.mocap_pos[0], data.mocap_quat[0] = np.add(data.site("robot0:grip").xpos, (-0.498, 0.005, -0.451)), DOWN
+    mujoco.mj_step(model, data, 10 * SUBSTEPS)
+    return model, data
 
 
 def solid(model: mujoco.MjModel, index: int) -> Solid:
@@ -68,24 +74,32 @@ class FetchSlide(Environment):
     def __init__(self, seed: int, camera: str = "top", cache: Cache | None = None) -> None:
         super().__init__(seed, cache)
         self.camera = choose("camera", camera, CAMERAS)
-
-    @cached_property
-    def env(self) -> Any:
-        return MujocoFetchSlideEnv()
+        self.model, self.start = scene()
+        self.data = mujoco.MjData(self.model)
 
     def reset(self, rng: np.random.Generator) -> None:
-        self.env.reset(seed=int(rng.integers(2**32)))
-        gripper = self.snapshot()[GRIPPER]
-        while np.linalg.norm((puck := rng.uniform(LOW[:2], HIGH[:2])) - gripper[:2]) < 0.05:
+        gripper = self.start.site("robot0:grip").xpos[:2]
+        while np.linalg.norm((puck := rng.uniform(LOW[:2], HIGH[:2])) - gripper) < 0.05:
             pass
-        self.env.data.joint("object0:joint").qpos[:2] = puck
-        mujoco.mj_forward(self.env.model, self.env.data)
+        self.place(puck)
+
+    def place(self, puck: np.ndarray) -> None:
+        """Start an episode with the puck there."""
+        mujoco.mj_resetData(self.model, self.data)
+        self.data.qpos, self.data.qvel = self.start.qpos, self.start.qvel
+        self.data.joint("object0:joint").qpos[:2] = puck
+        mujoco.mj_forward(self.model, self.data)
 
     def step(self, action: np.ndarray) -> None:
-        self.env.step(np.append(action, 0))  # the fourth entry works the fingers, which FetchSlide locks
+        data, hand = self.data, self.data.body("robot0:gripper_link")
+        data.mocap_pos[0], data.mocap_quat[0] = hand.xpos + self.stride * action, hand.xquat + DOWN
+        mujoco.mj_step(self.model, data, SUBSTEPS)
+        for side in "lr":  # FetchSlide keeps the fingers shut
+            data.joint(f"robot0:{side}_gripper_finger_joint").qpos = 0
+        mujoco.mj_forward(self.model, data)
 
     def snapshot(self) -> np.ndarray:
-        data = self.env.data
+        data = self.data
         return np.concatenate([data.site("robot0:grip").xpos, data.site("object0").xpos[:2], data.qpos])
 
     def in_play(self, snapshot: np.ndarray) -> bool:
@@ -97,7 +111,7 @@ class FetchSlide(Environment):
         return [rng.uniform(LOW, HIGH)]
 
     def render(self, snapshots: np.ndarray) -> np.ndarray:
-        model, data = self.env.model, mujoco.MjData(self.env.model)
+        model, data = self.model, mujoco.MjData(self.model)
         positions, rotations = np.empty((model.ngeom, len(snapshots), 3)), np.empty((model.ngeom, len(snapshots), 3, 3))
         for i, snapshot in enumerate(snapshots):
             data.qpos[:] = snapshot[JOINTS]

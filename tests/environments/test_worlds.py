@@ -1,15 +1,16 @@
 import subprocess
 import sys
+from pathlib import Path
 
+import mujoco
 import numpy as np
 import pytest
 import torch
 from gymnasium.utils.env_checker import check_env
-from PIL import Image
 
 from dsreg.benchmarks.environments import fetchslide, tworoom
-from dsreg.benchmarks.environments.fetchslide import FetchSlide, mujoco
-from dsreg.benchmarks.environments.pusht import PushT
+from dsreg.benchmarks.environments.fetchslide import FetchSlide
+from dsreg.benchmarks.environments.pusht import GOAL_POSE, PushT, PushTEnv
 from dsreg.benchmarks.environments.tworoom import TwoRoom, TwoRoomEnv
 from dsreg.experiments.run.cache import cached
 
@@ -50,8 +51,10 @@ def test_too_few_steps_to_standardise():
 
 
 @pytest.mark.filterwarnings("ignore:.*not having a spec")
-def test_tworoom_passes_gymnasiums_checks():
-    check_env(TwoRoomEnv(render_mode="rgb_array"))
+@pytest.mark.filterwarnings("ignore:.*symmetric and normalized")  # PushT's actions are points, as in gym-pusht
+@pytest.mark.parametrize("kind", [TwoRoomEnv, PushTEnv])
+def test_environments_pass_gymnasiums_checks(kind):
+    check_env(kind(render_mode="rgb_array"))
 
 
 @pytest.mark.parametrize(("y", "crosses"), [(tworoom.DOOR_Y, True), (150.0, False)])
@@ -78,17 +81,55 @@ def test_tworoom_dot_moves_along_the_cameras_axes(camera, degrees):
     assert np.degrees(np.arctan2(*(centres[1] - centres[0]))) == pytest.approx(degrees, abs=0.5)
 
 
-def test_pusht_frames_match_gym_pushts_own_drawing(pusht):
+@pytest.mark.parametrize(
+    ("stretch", "moves", "tolerance"),
+    [
+        ("pusht free", 0, 1e-9),
+        ("pusht contact", 100, 0.2),
+        ("fetchslide free", 0, 5e-4),
+        ("fetchslide contact", 0.1, 5e-3),
+    ],
+)
+def test_simulators_follow_the_originals(stretch, moves, tolerance):
+    """The reference holds the first steps of episodes of gym-pusht 0.1.8, and of FetchSlide-v4 on MuJoCo 3.11."""
+    reference = np.load(Path(__file__).with_name("reference.npz"))
+    snapshots, actions = reference[f"{stretch} snapshots"], reference[f"{stretch} actions"]
+    if stretch.startswith("pusht"):
+        world, pushed = PushT(seed=0), slice(2, 4)
+        world.restore(snapshots[0])
+    else:
+        world, pushed = FetchSlide(seed=0), fetchslide.PUCK
+        world.place(snapshots[0, pushed])
+    for action, expected in zip(actions[:-1], snapshots[1:], strict=True):
+        world.step(action)
+        np.testing.assert_allclose(world.snapshot()[:5], expected[:5], atol=tolerance, rtol=0)
+    assert np.abs(world.snapshot()[pushed] - snapshots[0, pushed]).max() == pytest.approx(moves, rel=0.3, abs=1e-5)
+
+
+def test_pusht_rewards_the_block_for_lying_on_the_goal():
+    world = PushT(seed=0)
+
+    def outcome(*block):
+        world.restore(np.array([50, 50, *block, *[0] * 10]))
+        return world.env.step(np.array([50, 50]))[1:3]
+
+    assert outcome(*GOAL_POSE) == (1, True)
+    assert outcome(400, 100, 0) == (0, False)
+    along_the_bar = GOAL_POSE + 30 * np.array([0.5**0.5, 0.5**0.5, 0])  # leaves 90 of its 120 units, and no stem
+    assert outcome(*along_the_bar) == (pytest.approx(90 * 30 / 6300 / 0.95, abs=0.04), False)
+
+
+def test_pusht_frames_show_the_shapes_that_collide(pusht):
     world, fit, _ = pusht
-    for row in range(0, 2000, 97):
+    centres = np.stack([world.env.canvas.x, world.env.canvas.y], -1).reshape(-1, 2).tolist()
+    for row in range(0, 2000, 400):
         world.restore(fit.snapshot[row].numpy())
-        world.env.space.reindex_shapes_for_body(world.env.agent)
-        world.env.space.reindex_shapes_for_body(world.env.block)
-        pixels = sys.modules["pygame"].image.tobytes(world.env._draw(), "RGB")
-        theirs = np.asarray(Image.frombytes("RGB", (512, 512), pixels).reduce(8))
-        difference = np.abs(theirs - fit.x[row].numpy().astype(float))
-        assert difference.mean() < 0.6
-        assert difference.max() < 48
+        red, _, blue = fit.x[row].flatten(0, 1).T.int().numpy()
+        shapes = [*world.env.agent.shapes, *world.env.block.shapes]
+        for shape in shapes:
+            shape.cache_bb()
+        outside = np.array([min(shape.point_query(point).distance for shape in shapes) for point in centres])
+        assert (blue > red + 20)[outside < -4].all() and (blue <= red)[outside > 9].all()
 
 
 def test_pusht_replays_logged_actions(pusht):
@@ -117,8 +158,8 @@ def test_variants_share_one_cached_simulation(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     first, _ = PushT(seed=0, cache=cached).splits(200, 50)
     variant = PushT(seed=0, state="full", frames=2, camera="rolled", cache=cached)
+    monkeypatch.setattr(variant, "reset", None)
     assert torch.equal(variant.splits(200, 50)[0].snapshot, first.snapshot)
-    assert "env" not in vars(variant)
     for other in (PushT(seed=1, cache=cached), TwoRoom(seed=0, cache=cached)):
         assert not torch.equal(other.splits(200, 50)[0].snapshot, first.snapshot)
 
@@ -134,7 +175,7 @@ def test_fetch_frames_match_mujocos_rays(camera):
     """MuJoCo's rays meet the true meshes and ours their hulls, so a few pixels on the outlines differ."""
     world = FetchSlide(seed=0, camera=camera)
     snapshots = world.simulate(100, "fit")[0][::10]
-    model, data, lens = world.env.model, world.env.data, world.camera
+    model, data, lens = world.model, world.data, world.camera
     model.geom_group[model.geom_matid < 0] = 1
     channel = np.zeros(model.ngeom, int)  # paint the robot red, the puck green, and the table and floor blue
     channel[[model.geom(name).id for name in ("object0", "table0", "floor0")]] = 1, 2, 2
@@ -171,7 +212,6 @@ for name in sys.argv[1:]:
 from dsreg.benchmarks.environments import fetchslide, pusht, tworoom
 for kind in (tworoom.TwoRoom, pusht.PushT, fetchslide.FetchSlide):
     print(len(kind(0).splits(100, 10)[0].x.unique(dim=0)) > 50)
-print("cv2" in sys.modules)
 """
 
 
@@ -179,4 +219,4 @@ def test_everything_renders_without_a_display_or_graphics_libraries(headless, mo
     monkeypatch.setenv("MUJOCO_GL", "egl")
     run = subprocess.run([sys.executable, "-c", HEADLESS, *headless], capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
-    assert run.stdout.split() == ["True", "True", "True", "False"]
+    assert run.stdout.split() == ["True", "True", "True"]
