@@ -22,7 +22,8 @@ class _EmpiricalCharacteristic(torch.autograd.Function):
         return cos.mean(1), sin.mean(1)
 
     @staticmethod
-    def backward(ctx: Any, d_cos: Tensor, d_sin: Tensor) -> tuple[Tensor, None]:
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        d_cos, d_sin = gradients
         cos, sin, frequencies = ctx.saved_tensors
         gradient = cos @ (d_sin[..., None] * frequencies.T) - sin @ (d_cos[..., None] * frequencies.T)
         return gradient / cos.shape[1], None

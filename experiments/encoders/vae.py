@@ -34,7 +34,7 @@ class Autoencoder(nn.Module):
         super().__init__()
         self.posterior = trunk(shape, convs, moments, hidden, 2 * width)
         side, channels = shape[0] // math.prod(stride for _, _, stride in convs), convs[-1][0]
-        layers = [nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, hidden), nn.GELU()]
+        layers: list[nn.Module] = [nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, hidden), nn.GELU()]
         layers += [nn.Linear(hidden, side * side * channels), nn.Unflatten(1, (side, side, channels))]
         below = [shape[2], *(outputs for outputs, _, _ in convs[:-1])]
         for (inputs, _, stride), outputs in zip(reversed(convs), reversed(below), strict=True):
