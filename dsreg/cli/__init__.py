@@ -2,15 +2,24 @@
 
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from dsreg.cli.arguments import parse
+
+_SUITE = "dsreg.experiments.sweep.reproduce"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand, and return the exit status."""
     options = parse(argv)
     try:
-        options.run(options)
+        match options.command:
+            case "reproduce":
+                import_module(_SUITE).reproduce(options.name, options.overrides, options.out)
+            case "report":
+                import_module(_SUITE).redraw(options.out)
+            case command:
+                getattr(import_module(f"dsreg.cli.{command}"), command)(options)
     except (ValueError, RuntimeError, OSError, MemoryError) as error:
         print(f"dsreg: error: {error}", file=sys.stderr)
         return 1

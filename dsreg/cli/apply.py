@@ -43,11 +43,10 @@ def _as_fitted(h: Source, model: DSReg) -> Array:
                 f"h lacks the columns {listing(missing)}, which the model was fitted on; add or rename them"
             )
         return pd.DataFrame(h.values, columns=h.columns)[names]
-    if tuple(h.values.shape[1:]) != (model.n_features_in_,):
+    if tuple(h.values.shape[1:]) != model.mean_.shape:
         raise ValueError(
-            f"h has shape {tuple(h.values.shape)}, and the model takes {model.n_features_in_} columns; "
+            f"h has shape {tuple(h.values.shape)}, and the model takes {len(model.mean_)} columns; "
             "give an embedding from the encoder that it was fitted on"
         )
-    if names:
-        del model.feature_names_in_  # columns go by position, which scikit-learn would warn of
+    vars(model).pop("feature_names_in_", None)  # columns go by position, which scikit-learn would warn of
     return h.values

@@ -1,4 +1,4 @@
-"""The command's grammar and help, and the function that each subcommand calls."""
+"""The command's grammar and help."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
@@ -17,9 +17,9 @@ class Parser(ArgumentParser):
 
 
 def parse(argv: Sequence[str] | None) -> Namespace:
-    """The chosen subcommand's options; `run` is the function that carries it out."""
+    """The chosen subcommand's name, as `command`, and its options."""
     parser = Parser(prog="dsreg", description="Turn an embedding into individual latents, or regenerate the paper.")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command", required=True)
 
     def command(name: str, summary: str) -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -66,13 +66,6 @@ def _fit(parser: ArgumentParser) -> None:
     add("--device", default="cpu", help="such as cuda or cuda:1 (default: cpu)")
     add("--seed", metavar="N", type=int, default=0, help="the same seed gives the same latents (default: 0)")
     add("--quiet", action="store_true", help="print only warnings and errors")
-    parser.set_defaults(run=_run_fit)
-
-
-def _run_fit(options: Namespace) -> None:
-    from dsreg.cli.fit import fit
-
-    fit(options)
 
 
 def _apply(parser: ArgumentParser) -> None:
@@ -83,13 +76,6 @@ def _apply(parser: ArgumentParser) -> None:
     add("--out", metavar="FILE", type=Path, required=True, help="for the latents: a .npy or .csv file")
     add("--overwrite", action="store_true", help="replace FILE if it exists")
     add("--quiet", action="store_true", help="print only warnings and errors")
-    parser.set_defaults(run=_run_apply)
-
-
-def _run_apply(options: Namespace) -> None:
-    from dsreg.cli.apply import apply
-
-    apply(options)
 
 
 def _reproduce(parser: ArgumentParser) -> None:
@@ -98,21 +84,7 @@ def _reproduce(parser: ArgumentParser) -> None:
         "overrides", metavar="OVERRIDE", nargs="*", default=[], help="Hydra overrides, such as 'seed=range(100,103)'"
     )
     parser.add_argument("--out", metavar="DIR", type=Path, help="write to DIR/NAME/")
-    parser.set_defaults(run=_run_reproduce)
-
-
-def _run_reproduce(options: Namespace) -> None:
-    from dsreg.experiments.sweep.reproduce import reproduce
-
-    reproduce(options.name, options.overrides, options.out)
 
 
 def _report(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", type=Path, help="the folder that `dsreg reproduce` wrote to")
-    parser.set_defaults(run=_run_report)
-
-
-def _run_report(options: Namespace) -> None:
-    from dsreg.experiments.sweep.reproduce import redraw
-
-    redraw(options.out)

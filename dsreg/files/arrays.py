@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
 import pandas as pd
 import safetensors
@@ -46,9 +45,10 @@ def read_npz(path: Path, key: str | None) -> Source:
 
 
 def read_torch(path: Path, key: str | None) -> Source:
+    if not zipfile.is_zipfile(path):
+        raise UnreadableError("it is damaged, or in the format before torch 1.6, which is unsafe; save it again")
     try:
-        # Only the zip format, the default since torch 1.6, can be mapped.
-        content = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
+        content = torch.load(path, map_location="cpu", weights_only=True, mmap=True)
     except pickle.UnpicklingError as error:
         raise UnreadableError(
             "it is damaged or holds more than tensors, and unpickling could run code; "
@@ -64,6 +64,7 @@ def read_safetensors(path: Path, key: str | None) -> Source:
 
 
 def read_hdf5(path: Path, key: str | None) -> Source:
+    h5py = import_h5py()
     file = h5py.File(path, "r")  # stays open for as long as one of its datasets is held
     datasets = {}
 
@@ -73,6 +74,14 @@ def read_hdf5(path: Path, key: str | None) -> Source:
 
     file.visititems(collect)
     return Source(_pick(datasets, key and key.lstrip("/")))
+
+
+def import_h5py() -> Any:
+    try:
+        import h5py
+    except ModuleNotFoundError:
+        raise UnreadableError("HDF5 needs h5py, which has no build for Python 3.15; use Python 3.14") from None
+    return h5py
 
 
 class ZippedArray:

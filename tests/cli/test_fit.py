@@ -1,6 +1,6 @@
+import json
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +10,7 @@ from PIL import Image
 from dsreg import DSReg
 from dsreg.cli import fit
 from dsreg.metrics import mcc
+from dsreg.report import render_report
 
 OUTPUTS = ["latents.npy", "model.npz", "report.html"]
 
@@ -153,13 +154,19 @@ def test_apply_refuses_what_does_not_match_the_model(dsreg, table):
     assert not list(Path().glob("z.*"))
 
 
-def test_a_model_of_the_first_format_still_loads(dsreg, lamps):
-    """format1.npz is never written again: it stands for the models that users have saved."""
-    path = Path(__file__).with_name("format1.npz")
+@pytest.mark.parametrize("name", ["format1.npz", "format1-named.npz"])
+def test_a_model_of_the_first_format_opens_whole(dsreg, lamps, name):
+    """These files are never written again: they stand for the models that users have saved."""
+    path = Path(__file__).with_name(name)
+    with np.load(path) as archive:
+        stored = dict(archive)
+    header, model = json.loads(stored.pop("header").item()), DSReg.load(path)
+    for attribute, value in (stored | header["attributes"] | header["parameters"]).items():
+        np.testing.assert_equal(getattr(model, attribute), value)
     assert dsreg("apply", str(path), "h.npy", "--out", "z.npy").status == 0
-    assert mcc(torch.tensor(np.load("z.npy")), torch.tensor(lamps.z)) > 0.99
-    model = DSReg.load(path)
-    assert (model.unresolved_, model.stability_.shape, model.footprints_.shape) == ([], (3,), (3, 6))
+    np.testing.assert_allclose(np.load("z.npy"), (lamps.h - stored["mean_"]) @ stored["components_"].T)
+    h = pd.DataFrame(lamps.h, columns=stored.get("feature_names_in_"))
+    assert f"{len(stored['components_'])} latents from 600 rows" in render_report(model, h, lamps.readings)
 
 
 @pytest.mark.parametrize("name", ["run.npz", "run.h5", "run.pt"])
@@ -167,8 +174,9 @@ def test_arrays_that_stay_on_disk_serve_as_every_input(dsreg, lamps, name):
     arrays = {"h": lamps.h, "next": np.roll(lamps.h, 1, axis=0), "x": lamps.readings}
     np.savez_compressed("run.npz", **arrays)
     torch.save({key: torch.tensor(array).bfloat16() for key, array in arrays.items()}, "run.pt")
-    with h5py.File("run.h5", "w") as file:
-        file.update(arrays)
+    if name == "run.h5":
+        with pytest.importorskip("h5py").File(name, "w") as file:
+            file.update(arrays)
     result = dsreg("fit", f"{name}:h", f"{name}:x", "--successors", f"{name}:next", "--out", "out")
     assert (result.status, result.err) == (0, "")
     assert dsreg("apply", "out", f"{name}:h", "--out", "z.npy").status == 0

@@ -1,7 +1,7 @@
+import sys
 import tracemalloc
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +14,7 @@ VALUES = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
 
 
 def save_hdf5(path, arrays):
-    with h5py.File(path, "w") as file:
+    with pytest.importorskip("h5py").File(path, "w") as file:
         file.update(arrays)
 
 
@@ -30,7 +30,6 @@ SINGLE = {
     "a.npy": lambda path, arrays: np.save(path, arrays["h"]),
     "records.npy": lambda path, arrays: np.save(path, np.rec.fromarrays(arrays["h"].T)),
     "grad.pt": lambda path, arrays: torch.save(torch.tensor(arrays["h"], requires_grad=True), path),
-    "old.pt": lambda path, arrays: torch.save(torch.tensor(arrays["h"]), path, _use_new_zipfile_serialization=False),
     "a.parquet": lambda path, arrays: pd.DataFrame(arrays["h"], columns=list("abc")).to_parquet(path),
 }
 
@@ -117,3 +116,18 @@ def test_an_unknown_format_lists_the_known_ones(tmp_path):
     (tmp_path / "a.pkl").write_bytes(b"x")
     with pytest.raises(UnreadableError, match=r"unknown format; use \.npy"):
         read(tmp_path / "a.pkl")
+
+
+def test_the_unsafe_format_of_old_torch_is_refused(tmp_path):
+    torch.save(torch.tensor(VALUES), tmp_path / "a.pt", _use_new_zipfile_serialization=False)
+    with pytest.raises(UnreadableError, match=r"before torch 1\.6.*save it again"):
+        read(tmp_path / "a.pt")
+
+
+def test_without_h5py_only_hdf5_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    (tmp_path / "a.h5").write_bytes(b"\x89HDF")
+    with pytest.raises(UnreadableError, match=r"a\.h5: HDF5 needs h5py, which has no build for Python 3\.15"):
+        read(tmp_path / "a.h5")
+    np.save(tmp_path / "a.npy", VALUES)
+    np.testing.assert_array_equal(read(tmp_path / "a.npy").values, VALUES)
