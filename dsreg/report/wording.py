@@ -22,6 +22,7 @@ ADVICE = {
             "With only a few hundred rows, or rows that hardly differ, record more.",
         ],
     ),
+    "too few rows": Advice("There are too few rows to check the fit on any that it has not seen.", ["Record more."]),
     "same footprint": Advice(
         "These move the same parts of the observations. Together they hold their factors, but each may be a mixture "
         "of them.",
