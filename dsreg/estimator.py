@@ -4,16 +4,14 @@ import warnings
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import replace
-from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Self
 
 import numpy as np
 import torch
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor
 from tqdm import tqdm
@@ -25,20 +23,18 @@ from dsreg.core.errors import UnresolvedWarning
 from dsreg.inputs.observations import Observations
 from dsreg.inputs.preparation import prepare
 from dsreg.inputs.problem import Answer, Problem
+from dsreg.inputs.settings import Settings, default_neighbours, rows_to_judge
 from dsreg.inputs.whitening import Whitening, project
 from dsreg.jacobians.footprints import order_and_signs
-from dsreg.jacobians.modes import MODES
-from dsreg.jacobians.neighbours import RIDGE
+from dsreg.jacobians.modes import paper_jacobians
 from dsreg.methods.auto import fit_auto
-from dsreg.methods.paper import fit_paper, paper_jacobians
-from dsreg.solvers.lbfgs import MAX_ITER
+from dsreg.methods.few_rows import TOO_FEW_ROWS, fit_unchecked
+from dsreg.methods.paper import fit_paper, fit_recipe
 from dsreg.subspace.cut import best_subspace
 from dsreg.subspace.moving import dependency_axes
 
-_COUNT = Interval(Integral, 1, None, closed="left")
 
-
-class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Rotate an embedding so that each coordinate is one factor of the observations behind it.
 
     Parameters
@@ -48,7 +44,8 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         published method.
     solver : "lbfgs", or "adam" for the published recipe (with method="paper").
     evaluation : how method="paper" holds its Jacobians: "materialised", "factored", "sampled", or "auto" by size.
-    n_neighbors, n_anchors, ridge : of the local regressions. n_neighbors must exceed d.
+    n_neighbors, n_anchors, ridge : of the local regressions: the rows in each, which must exceed d, how many there are,
+        and their penalty. Setting any makes method="auto" take its Jacobians from them.
     whiten : False leaves the covariance of h as it is, for factors that are correlated.
     pool : images are averaged onto a pool × pool grid; None keeps every pixel. 2-D x is never pooled.
     n_starts, max_iter : of the solver; max_iter bounds each of its stages.
@@ -69,75 +66,28 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     n_iter_ : steps of the solver.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_components": [_COUNT, None],
-        "method": [StrOptions({"auto", "paper"})],
-        "solver": [StrOptions({"lbfgs", "adam"})],
-        "evaluation": [StrOptions({"auto", *MODES})],
-        "n_neighbors": [_COUNT, None],
-        "n_anchors": [_COUNT, None],
-        "ridge": [Interval(Real, 0, None, closed="neither")],
-        "whiten": ["boolean"],
-        "pool": [_COUNT, None],
-        "n_starts": [_COUNT, None],
-        "max_iter": [_COUNT],
-        "device": [str, torch.device, None],
-        "random_state": ["random_state"],
-        "verbose": ["boolean"],
-    }
-
-    def __init__(
-        self,
-        n_components: int | None = None,
-        *,
-        method: str = "auto",
-        solver: str = "lbfgs",
-        evaluation: str = "auto",
-        n_neighbors: int | None = None,
-        n_anchors: int | None = None,
-        ridge: float = RIDGE,
-        whiten: bool = True,
-        pool: int | None = 16,
-        n_starts: int | None = None,
-        max_iter: int = MAX_ITER,
-        device: str | torch.device | None = None,
-        random_state: int | np.random.RandomState | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.n_components = n_components
-        self.method = method
-        self.solver = solver
-        self.evaluation = evaluation
-        self.n_neighbors = n_neighbors
-        self.n_anchors = n_anchors
-        self.ridge = ridge
-        self.whiten = whiten
-        self.pool = pool
-        self.n_starts = n_starts
-        self.max_iter = max_iter
-        self.device = device
-        self.random_state = random_state
-        self.verbose = verbose
-
     def fit(self, h: Array, x: Array = None, *, h_next: Array | None = None) -> Self:
         """Fit to an (n, d) embedding h and the (n, ...) readings or images x behind it.
 
         `h_next`, the embedding of each row's successor, lets time scales split latents with one footprint, and
         guide the cut to `n_components`.
         """
-        self._validate_params()
-        if self.method == "auto" and (self.solver, self.evaluation) != ("lbfgs", "auto"):
-            raise ValueError("solver and evaluation are settings of method='paper'; choose it, or leave them unset")
+        if x is None:
+            raise ValueError("x, the observations, is missing: DSReg requires y to be passed, but the target y is None")
         embedding = as_array(h, "h")
         successors = None if h_next is None else as_array(h_next, "h_next")
         whitening, observations, problem = prepare(self, embedding, as_array(x, "x"), successors)
         n_dropped = embedding.shape[1] - len(whitening.matrix)
+        needed = rows_to_judge(self.n_neighbors or default_neighbours(len(whitening.matrix)))
         with _progress(self.verbose) as begin:
             problem = replace(problem, begin=begin)
             if self.n_components and self.n_components < len(whitening.matrix):
                 begin("cut")
                 whitening, problem = self._cut(whitening, problem, self.n_components)
-            answer = fit_paper(problem, self.solver, self.evaluation) if self.method == "paper" else fit_auto(problem)
+            if self.method == "paper":
+                answer = fit_recipe(problem) if self.solver == "adam" else fit_paper(problem, self.evaluation)
+            else:
+                answer = fit_auto(problem) if len(problem.h) >= needed else fit_unchecked(problem, needed)
         validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
         self.n_dropped_ = n_dropped
         self._keep(answer, whitening, observations)
@@ -187,7 +137,7 @@ class DSReg(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             count, reasons = sum(map(len, self.unresolved_)), ", ".join(sorted(set(self.unresolved_reasons_)))
             warnings.warn(
                 f"{count} of {len(self.rotation_)} latents are unresolved ({reasons}): each may be a mixture of "
-                "factors. See unresolved_.",
+                f"factors. See unresolved_.{f' Chosen: {self.choice_}.' if reasons == TOO_FEW_ROWS else ''}",
                 UnresolvedWarning,
                 stacklevel=3,
             )

@@ -1,2 +1,2 @@
 cut_oracle:
-  _target_: dsreg.experiments.methods.cut_oracle.CutProcrustes
+  _target_: dsreg.experiments.methods.oracle.CutProcrustes

@@ -13,13 +13,14 @@ from torch import Tensor
 Array = Any
 
 BLOCK_ELEMENTS = 2**21
+CACHE_ELEMENTS = 2**17  # a block of this size stays in the core's own cache between passes over it
 MEMORY_BUDGET = 8 * 2**30  # bytes, for the rows that a fit holds, and again for the Jacobians or their factors
 
 
 def as_array(data: Any, name: str) -> Array:
     """Turn lists and data frames into arrays, and leave arrays, lazy ones too, as they are."""
     if data is None:
-        raise ValueError(f"{name} is missing: fit takes the embedding h and the observations x behind it")
+        raise ValueError(f"{name} is missing: give an array with a row for each sample")
     if issparse(data):
         raise TypeError(f"{name} is sparse, and dense data are required: pass {name}.toarray()")
     if hasattr(data, "columns") or not hasattr(data, "shape"):

@@ -6,7 +6,7 @@ from dsreg.core.arrays import MEMORY_BUDGET, Array
 
 MAX_WIDTH = 8192  # columns of h
 MAX_OBSERVED = 2**17  # columns of x, after pooling
-_ENOUGH_ROWS = 100_000
+ENOUGH_ROWS = 100_000  # more add time, and hardly any accuracy
 
 
 def usable_device(name: str | torch.device) -> torch.device:
@@ -37,24 +37,17 @@ def check_shapes(h: Array, x: Array, h_next: Array | None) -> None:
         )
 
 
-def check_rows(n: int, d: int, k: int, needed: int, what: str = "sample(s)") -> None:
-    if k <= d:
-        raise ValueError(f"n_neighbors={k} cannot span {d} dimensions; ask for more than {d}, or leave it unset")
-    if n < needed:
-        raise ValueError(f"h has {n} {what}, and {d} dimensions with {k} neighbours need at least {needed} rows")
-
-
 def check_factors(m: int, k: int, d: int) -> None:
-    """The paper's method holds a (k, d) factor for each anchor."""
+    """The local regressions hold a (k, d) factor for each of m anchors."""
     fitting = MEMORY_BUDGET // (4 * k * d)
     if m > fitting:
         raise ValueError(
             f"{m} anchors with {k} neighbours in {d} dimensions need {4 * m * k * d / 2**30:.0f} GiB, past the limit "
-            f"of {MEMORY_BUDGET // 2**30}; set n_anchors to {fitting} or fewer, or use method='auto'"
+            f"of {MEMORY_BUDGET // 2**30}; set n_anchors to {fitting} or fewer, or use method='auto' without it"
         )
 
 
-def rows_to_hold(n: int, d: int, p: int, needed: int) -> int:
+def rows_to_hold(n: int, d: int, p: int, needed: int, enough: int = ENOUGH_ROWS) -> int:
     """How many rows the rotation is fitted on: all, or as many as are useful and fit the budget."""
     if p > MAX_OBSERVED:
         raise ValueError(f"x has {p} values a row, past the limit of {MAX_OBSERVED}; give it as images, or lower pool")
@@ -64,4 +57,4 @@ def rows_to_hold(n: int, d: int, p: int, needed: int) -> int:
             f"{needed} rows of {d} + {p} values are needed, past the limit of {MEMORY_BUDGET // 2**30} GiB; "
             "pool x or narrow h"
         )
-    return min(n, fitting, max(_ENOUGH_ROWS, 64 * d, needed))
+    return min(n, fitting, max(enough, 64 * d, needed))

@@ -1,7 +1,7 @@
 """Large matrix products at the processor's full rate.
 
 torch gives float32 products on the CPU to MKL, which leaves AVX-512 unused on AMD processors. oneDNN, which torch also
-ships, uses it on all, at the same precision. Neither function carries a gradient.
+ships, uses it on all, at the same precision. No function here carries a gradient.
 """
 
 import torch
@@ -22,13 +22,19 @@ def product(a: Tensor, b: Tensor) -> Tensor:
     if b.ndim == 3:
         parts = [product(left, right) for left, right in zip(a.expand(len(b), m, k), b, strict=True)]
         return parts[0][None] if len(parts) == 1 else torch.stack(parts)
+    return onednn_product(a, b)
+
+
+def onednn_product(a: Tensor, b: Tensor) -> Tensor:
+    """a @ b by a private operator of torch's. The public way to oneDNN copies both operands, and is a fifth slower."""
     # Given a weight with gaps between its rows, oneDNN takes a reference kernel that is a thousand times slower.
     weight = b.T if b.T.is_contiguous() else b.contiguous().T
     return torch.ops.mkldnn._linear_pointwise(a, weight, None, "none", [], "")
 
 
 def cross(a: Tensor, b: Tensor) -> Tensor:
-    """aᵀb for tall matrices, a block of rows at a time, so that neither is copied whole."""
+    """aᵀb for tall matrices, a block of rows at a time, so that neither is copied whole. Leading axes are rows."""
+    a, b = a.flatten(0, -2), b.flatten(0, -2)
     total = a.new_zeros(a.shape[1], b.shape[1])
     for left, right in zip(a.split(_BLOCK), b.split(_BLOCK), strict=True):
         total += product(left.T, right)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
+from dsreg.inputs.settings import RIDGE
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -22,6 +24,11 @@ class Problem:
     ridge: float
     max_iter: int
     begin: Callable[[str], None] = lambda stage: None  # told the name of each long stage
+
+    @property
+    def asks_local(self) -> bool:
+        """Whether the user has set up the local regressions, which a method must then use."""
+        return (self.n_neighbors, self.n_anchors, self.ridge) != (None, None, RIDGE)
 
     def halves(self) -> list[Problem]:
         """The first half of the rows and the second, which `prepare` has dealt in blocks."""

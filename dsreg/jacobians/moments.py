@@ -11,12 +11,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from dsreg.core.arrays import BLOCK_ELEMENTS, spans
+from dsreg.core.arrays import BLOCK_ELEMENTS, CACHE_ELEMENTS, spans
 from dsreg.core.products import cross, product
 from dsreg.jacobians.neighbours import gather
 
 _COLUMNS = 128  # of x, for each matrix product
-_CACHE_ELEMENTS = 2**17
 
 
 def _take_curve(residual: Tensor, y: Tensor) -> Tensor:
@@ -35,7 +34,7 @@ def _take_curve(residual: Tensor, y: Tensor) -> Tensor:
 
 def _test(tested: Tensor, latents: Tensor, candidates: Tensor) -> Tensor:
     """Given the linear residuals in tested[:, 0], leave e there and each φ·e after it. Returns each ‖g′‖."""
-    step = max(1, _CACHE_ELEMENTS // tested.shape[2])
+    step = max(1, CACHE_ELEMENTS // tested.shape[2])
     sizes = []
     for part, chosen in zip(tested.split(step), candidates.split(step), strict=True):
         part[:, 1:] = gather(latents, chosen)

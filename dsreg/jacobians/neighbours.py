@@ -2,38 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil
 
 import torch
 from torch import Tensor
 
-from dsreg.core.arrays import Array, blocks, spans
+from dsreg.core.arrays import spans
 from dsreg.core.products import product
+from dsreg.inputs.settings import N_ANCHORS, RIDGE, default_neighbours
 
-N_ANCHORS = 512
-RIDGE = 1e-3
-_RUN = 128  # sampled columns come in runs, which are read from memory together
-
-
-def default_neighbours(d: int) -> int:
-    return max(32, ceil(1.5 * d))
+N_PROBES = 2048  # rows that are compared with their nearest in the other half
 
 
-def distinct_rows(h: Array, device: torch.device) -> Tensor:
-    """Mask of the first occurrence of each row. Repeats would fill a neighbourhood with zero differences."""
-    weights = torch.randint(2**62, (2 * h.shape[1],), generator=torch.Generator().manual_seed(0)).to(device)
-    # Integer arithmetic wraps exactly, so equal rows hash alike wherever they stand.
-    parts = []
-    for _, block in blocks(h, "h", device):
-        bits = (block if block.itemsize >= 4 else block.float()).flatten().view(torch.int32).view(len(block), -1)
-        parts.append(bits.long().mul_(weights[: bits.shape[1]]).sum(1))
-    keys, order = torch.cat(parts).sort(stable=True)
-    first = torch.ones_like(keys, dtype=torch.bool)
-    first[order[1:]] = keys[1:] != keys[:-1]
-    return first
-
-
-def nearest(h: Tensor, points: Tensor, k: int, ordered: bool = False, own: Tensor | None = None) -> Tensor:
+def nearest(h: Tensor, points: Tensor, k: int, own: Tensor | None = None) -> Tensor:
     """(m, k) rows of h nearest to each point, leaving out the row `own[a]` for point a."""
     half_norms = torch.linalg.vector_norm(h, dim=1).square_().mul_(0.5)
     found = []
@@ -41,8 +21,14 @@ def nearest(h: Tensor, points: Tensor, k: int, ordered: bool = False, own: Tenso
         distances = product(-points[span], h.T).add_(half_norms)
         if own is not None:
             distances.scatter_(1, own[span, None], torch.inf)
-        found.append(distances.topk(k, largest=False, sorted=ordered).indices)
+        found.append(distances.topk(k, largest=False, sorted=False).indices)
     return torch.cat(found)
+
+
+def across_halves(h: Tensor, rows: Tensor) -> Tensor:
+    """For rows of the first half of h, the nearest row of the second."""
+    first, second = h.tensor_split(2)
+    return len(first) + nearest(second, first[rows], 1)[:, 0]
 
 
 def gather(data: Tensor, rows: Tensor) -> Tensor:
@@ -84,18 +70,6 @@ class Neighbourhoods:
             out[filled : filled + len(factors)] = product(differences.mT, factors)
             filled += len(factors)
         return out
-
-    def sample(self, n_rows: int, generator: torch.Generator, n_groups: int) -> Tensor:
-        """About `n_rows` stacked Jacobian rows, each uniform over (anchor, column), at a cost free of n, m, p."""
-        m, p, _ = self.shape
-        n_groups = min(n_groups, m)
-        rows = []
-        for a in torch.randperm(m, generator=generator)[:n_groups].tolist():
-            starts = torch.randint(p, (ceil(n_rows / n_groups / _RUN), 1), generator=generator)
-            columns = ((starts + torch.arange(_RUN)) % p).flatten().to(self.x.device)
-            differences = self.x[self.neighbours[a, :, None], columns] - self.x[self.anchors[a], columns]
-            rows.append(product(differences.T, self.factors[a]))
-        return torch.cat(rows)
 
 
 def find_neighbourhoods(

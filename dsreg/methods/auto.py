@@ -22,16 +22,16 @@ def fit_auto(problem: Problem) -> Answer:
     found, choice = smooth.found, smooth.description
     jacobians = smooth.jacobians.mean(0).transpose(0, 1) * smooth.jacobians.shape[2] ** 0.5
     half_rotations, local_evidence = smooth.half_rotations, None
-    if missed:
+    if missed or problem.asks_local:
         problem.begin("neighbours")
         local, local_jacobians = propose_local(problem, found.rotations)
         dependence = Entropy(h[:: -(-n // _ENTROPY_ROWS)])
-        if prefers_local(missed, found.rotations, local.rotations, dependence):
+        if problem.asks_local or prefers_local(missed, found.rotations, local.rotations, dependence):
             found, jacobians = local, local_jacobians
             choice = "l1 and independence on neighbour Jacobians"
             half_rotations, paired = check_local(problem, local.rotations, len(jacobians))
             local_evidence = paired, dependence
-        choice += f"; a smooth model misses {missed:.0%} of what h explains"
+        choice += f"; a smooth model misses {missed:.0%} of what h explains" if missed else ""
 
     rotation = found.checked(problem.max_iter)
     problem.begin("diagnostics")

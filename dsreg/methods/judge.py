@@ -3,22 +3,20 @@
 import torch
 from torch import Tensor
 
-from dsreg.jacobians.neighbours import nearest
+from dsreg.jacobians.neighbours import N_PROBES, across_halves
 from dsreg.solvers.independence import Entropy
 
 MAX_LOCAL_WIDTH = 64  # beyond it no neighbourhood of a feasible sample is local
-N_PROBES = 2048
 MAX_MISSED = 0.15
 _SURE = 5.0  # standard errors
 
 
 def probe_pairs(h: Tensor, generator: torch.Generator) -> Tensor:
     """(2, m): rows of the first half, and for each the nearest row of the second. Empty if h is too wide."""
-    first, second = h.tensor_split(2)
     if h.shape[1] > MAX_LOCAL_WIDTH:
         return h.new_empty(2, 0, dtype=torch.long)
-    rows = torch.randperm(len(first), generator=generator)[:N_PROBES].to(h.device)
-    return torch.stack([rows, len(first) + nearest(second, first[rows], 1)[:, 0]])
+    rows = torch.randperm(-(-len(h) // 2), generator=generator)[:N_PROBES].to(h.device)
+    return torch.stack([rows, across_halves(h, rows)])
 
 
 def missed_share(residuals: Tensor, n_terms: int, n: int) -> float:

@@ -9,11 +9,12 @@ from torch import Tensor
 
 from dsreg.core.arrays import Array, as_array, as_tensor, require_finite
 from dsreg.core.orthogonal import starting_points
+from dsreg.inputs.settings import MAX_ITER
 from dsreg.jacobians.modes import Materialised
 from dsreg.solvers.count import minimise_count, refine_l1_by_count
 from dsreg.solvers.criteria import Grouped, Penalty, gram_factors, logarithm, power
 from dsreg.solvers.l1 import default_starts, minimise_l1
-from dsreg.solvers.lbfgs import MAX_ITER, Descent, lbfgs
+from dsreg.solvers.lbfgs import Descent, lbfgs
 from dsreg.solvers.log_count import minimise_log_count
 
 # (jacobians (m, p, d), starts (s, d, d), generator, max_iter, **options) ↦ the best rotation
@@ -36,8 +37,7 @@ def entrywise(
     for floor in (0.3, 0.03, 0.003):
         found = lbfgs(Grouped(rows, penalty(floor)), starts, 1e-5, max_iter)
         starts = found.rotations
-    best = found.values.argmin()
-    return found._replace(rotations=starts[best, None], values=found.values[best, None])
+    return found.best()
 
 
 CRITERIA: dict[str, Minimiser] = {

@@ -5,14 +5,8 @@ from torch import Tensor
 
 from dsreg.core.orthogonal import haar
 from dsreg.inputs.problem import Problem
-from dsreg.jacobians.neighbours import (
-    Neighbourhoods,
-    default_neighbours,
-    find_neighbourhoods,
-    gather,
-    nearest,
-    ridge_factors,
-)
+from dsreg.inputs.settings import default_neighbours
+from dsreg.jacobians.neighbours import Neighbourhoods, find_neighbourhoods, gather, nearest, ridge_factors
 from dsreg.jacobians.thinning import thin
 from dsreg.solvers.criteria import Huber, Terms
 from dsreg.solvers.independence import Entropy

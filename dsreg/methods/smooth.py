@@ -54,7 +54,7 @@ def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> SmoothF
     n, d = h.shape
     model = Polynomial(d, degree, h.device)
     coefficients = model.fit(h, x)
-    anchors = torch.randperm(n, generator=problem.generator)[: problem.n_anchors or N_ANCHORS].to(h.device)
+    anchors = torch.randperm(n, generator=problem.generator)[:N_ANCHORS].to(h.device)
     gradients = model.gradients(h[anchors])
     factors = (gradients @ coefficients[:, None]).permute(0, 3, 1, 2) / len(anchors) ** 0.5  # (3, p, m, d)
     slopes, floors = factors[0].sum(1) / len(anchors) ** 0.5, _floors(factors[1:])

@@ -5,6 +5,9 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from dsreg.jacobians.modes import Evaluation
+from dsreg.solvers.lbfgs import Descent
+
 N_STARTS = 12
 N_STEPS = 3000
 LEARNING_RATE = 1e-2
@@ -29,3 +32,10 @@ def published_recipe(rows: Tensor, starts: Tensor, n_steps: int = N_STEPS) -> Te
         return (rows @ rotation.T).abs().mean()
 
     return min((adam(loss, start, n_steps) for start in starts), key=lambda rotation: loss(rotation).item())
+
+
+def minimise(source: Evaluation, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
+    """The recipe as a solver, for materialised Jacobians."""
+    (jacobians,) = source.blocks()
+    rotation = published_recipe(jacobians.flatten(0, 1), starts)
+    return Descent(rotation[None], (jacobians @ rotation.T).abs().mean()[None], len(starts) * N_STEPS, 0.0)

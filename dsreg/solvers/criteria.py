@@ -5,16 +5,17 @@ Each is an `Objective` of solvers/lbfgs.py. Y = rows Rᵀ throughout, and values
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 
 import torch
 from torch import Tensor
 
-from dsreg.core.products import product
+from dsreg.core.arrays import CACHE_ELEMENTS
+from dsreg.core.products import cross, product
+from dsreg.jacobians.neighbours import Neighbourhoods
 
 Terms = tuple[Tensor, Tensor, Tensor]
 Penalty = Callable[[Tensor], tuple[Tensor, Tensor]]  # squares v ↦ (φ(v), φ′(v)), for a concave φ
-
-_CACHE_ELEMENTS = 2**17  # a block of Y stays in the core's own cache between its passes
 
 
 def _pair_sums(moments: Tensor) -> Tensor:
@@ -24,7 +25,7 @@ def _pair_sums(moments: Tensor) -> Tensor:
     return diagonal.unsqueeze(2) + diagonal.unsqueeze(1)
 
 
-def huber_terms(pull: Tensor, squares: Tensor, rotations: Tensor, width: float, n_entries: int) -> Terms:
+def _huber_terms(pull: Tensor, squares: Tensor, rotations: Tensor, width: float, n_entries: int) -> Terms:
     """Huber's |y| from ψᵀrows and Σψ², where ψ = clip(Y, ±width). Its other term, Σψy, is the moments' trace."""
     moments = product(pull.view_as(rotations), rotations.mT).div_(width * n_entries)
     value = moments.diagonal(dim1=1, dim2=2).sum(1).sub_(squares, alpha=0.5 / (width * n_entries))
@@ -42,11 +43,29 @@ class Huber:
         s, d, _ = rotations.shape
         stacked = rotations.reshape(s * d, d)
         pull, squares = torch.zeros_like(stacked), rotations.new_zeros(s)
-        for rows in self.rows.split(max(1024, _CACHE_ELEMENTS // (s * d))):
+        for rows in self.rows.split(max(1024, CACHE_ELEMENTS // (s * d))):
             clipped = product(stacked, rows.T).clamp_(-self.width, self.width)
             pull += product(clipped, rows)
             squares += clipped.square_().view(s, -1).sum(1)
-        return huber_terms(pull, squares, rotations, self.width, self.rows.numel())
+        return _huber_terms(pull, squares, rotations, self.width, self.rows.numel())
+
+
+@dataclass(frozen=True)
+class FactoredHuber:
+    """The same, with Y formed as ΔXᵀ(P Rᵀ) for a few anchors at a time."""
+
+    neighbourhoods: Neighbourhoods
+    width: float
+
+    def __call__(self, rotations: Tensor) -> Terms:
+        s, d, _ = rotations.shape
+        stacked = rotations.reshape(s * d, d)
+        pull, squares = torch.zeros_like(stacked), rotations.new_zeros(s)
+        for differences, factors in self.neighbourhoods.blocks():
+            clipped = product(differences.mT, product(factors, stacked.T)).clamp_(-self.width, self.width)
+            pull += cross(product(differences, clipped), factors)
+            squares += clipped.square_().view(-1, s, d).sum((0, 2))
+        return _huber_terms(pull, squares, rotations, self.width, prod(self.neighbourhoods.shape))
 
 
 def logarithm(floor: float) -> Penalty:

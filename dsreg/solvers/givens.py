@@ -1,5 +1,8 @@
 """Grid search over rotations in single planes, which escapes minima where one pair of latents is turned."""
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from torch import Tensor
 
@@ -10,8 +13,11 @@ N_ANGLES = 24
 N_PARTNERS = 4
 ALL_PAIRS_BELOW = 24
 MAX_SWEEPS = 8
-MIN_GAIN = 0.3  # less is left to L-BFGS
-N_ROWS = 64  # a pair is judged on the observed coordinates that it moves most
+MIN_GAIN = 0.3  # of the log count; less is left to L-BFGS
+N_ROWS = 64
+
+# The rotated factors of each pair's two latents, both (pairs, rows, q) ↦ each pair's best angle, and what it gains
+Judge = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
 def overlapping_pairs(shares: Tensor, n_partners: int | None = None) -> Tensor:
@@ -25,7 +31,7 @@ def overlapping_pairs(shares: Tensor, n_partners: int | None = None) -> Tensor:
     return torch.stack([codes // d, codes % d], 1)
 
 
-def turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tensor) -> tuple[Tensor, int]:
+def _turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tensor) -> tuple[Tensor, int]:
     """Turn each pair with a positive gain, best first, unless it shares a latent with one turned already."""
     used: set[int] = set()
     chosen = []
@@ -41,44 +47,79 @@ def turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tensor
     return turned, len(chosen)
 
 
-def _best_turns(y: Tensor, squares: Tensor, pairs: Tensor, floor: float) -> tuple[Tensor, Tensor]:
-    """Each pair's best angle and its gain, from the (d, p, q) rotated factors and their (d, p) squared norms."""
-    d, p, _ = y.shape
-    grid = torch.arange(N_ANGLES).to(y) * (torch.pi / 2 / N_ANGLES)
-    n_rows = min(p, max(N_ROWS, 8 * p // d))
-    angles, gains = [], []
-    for span in spans(len(pairs), p + 2 * n_rows * N_ANGLES):
-        i, j = pairs[span].T
-        total, rows = (squares[i] + squares[j]).topk(n_rows, sorted=False)
-        first, second = y[i[:, None], rows], y[j[:, None], rows]
-        # Turned by θ, the pair's two forms are middle ± (cos 2θ, sin 2θ) · swing.
-        middle = total[..., None] / 2 + floor
-        swing = torch.stack([(first**2 - second**2).sum(2) / 2, (first * second).sum(2)], -1)
-        # A valley can be narrower than the grid, so also try the angles that empty the most lopsided rows.
-        lopsided = (swing.norm(dim=2) / middle[..., 0]).topk(min(n_rows, N_ANGLES)).indices
-        emptying = torch.atan2(swing[..., 1], swing[..., 0]).gather(1, lopsided) / 2
-        tried = torch.cat([grid.expand(len(i), -1), emptying], 1)
-        shift = swing @ torch.stack([(2 * tried).cos(), (2 * tried).sin()], 1)
-        costs = ((middle + shift) * (middle - shift)).clamp_(min=floor**2).log_().sum(1)
-        least, best = costs.min(1)
-        angles.append(tried.gather(1, best[:, None])[:, 0])
-        gains.append(costs[:, 0] - least - MIN_GAIN)
-    return torch.cat(angles), torch.cat(gains)
+def plane_search(
+    factors: Tensor,
+    rotation: Tensor,
+    judge: Judge,
+    n_rows: int,
+    max_sweeps: int,
+    n_partners: int | None = None,
+    revisit: bool = False,
+) -> tuple[Tensor, list[int]]:
+    """The rotation once `judge` finds no pair worth turning, and how many pairs each sweep turned.
+
+    `factors` is (p, q, d), and a pair is judged on the `n_rows` of the p that it moves most. A sweep looks at the pairs
+    of which a latent has just moved, or with `revisit` at all.
+    """
+    p, q, d = factors.shape
+    # Each latent's direction and its rotated factors stand in one row, so that a turn moves both.
+    state = torch.cat([rotation, product(rotation, factors.flatten(0, 1).T)], 1)
+    moved, counts = torch.ones(d, dtype=torch.bool, device=state.device), []
+    for _ in range(max_sweeps if d > 1 else 0):
+        y = state[:, d:].view(d, p, q)
+        squares = y.square().sum(2)
+        pairs = overlapping_pairs(squares.sqrt(), n_partners)
+        pairs = pairs if revisit else pairs[moved[pairs].any(1)]
+        verdicts = []
+        for span in spans(len(pairs), p + 2 * n_rows * (q + N_ANGLES)):
+            i, j = pairs[span].T
+            rows = squares.index_select(0, i).add_(squares.index_select(0, j)).topk(n_rows, sorted=False).indices
+            verdicts.append(judge(y[i[:, None], rows], y[j[:, None], rows]))
+        turned, count = _turn_disjoint(state, pairs, *map(torch.cat, zip(*verdicts, strict=True)))
+        state, moved = turned, (turned[:, :d] != state[:, :d]).any(1)
+        counts.append(count)
+        if not count:
+            break
+    return state[:, :d].contiguous(), counts
+
+
+def quarter_turn(like: Tensor) -> Tensor:
+    """The grid of angles, from 0. A further quarter turn would only swap the two latents."""
+    return torch.arange(N_ANGLES).to(like) * (torch.pi / 2 / N_ANGLES)
+
+
+def both_axes(angles: Tensor) -> Tensor:
+    """(2, 2·angles): where the first latent points after each turn, then the second."""
+    both = torch.cat([angles, angles + torch.pi / 2])
+    return torch.stack([both.cos(), both.sin()])
+
+
+def forms(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+    """Turned by θ, the pair's sums of squares in a row are middle ± (cos 2θ, sin 2θ) · swing. Returns those two."""
+    a, b = first.square().sum(2), second.square().sum(2)
+    return (a + b) / 2, torch.stack([(a - b) / 2, (first * second).sum(2)], -1)
+
+
+def log_counts(middle: Tensor, swing: Tensor, angles: Tensor, floor: float) -> Tensor:
+    """(pairs, angles): Σ log(floor + a sum of squares) over the rows and both latents, after each turn."""
+    level, shift = middle[..., None] + floor, swing @ torch.stack([(2 * angles).cos(), (2 * angles).sin()], -2)
+    return ((level + shift) * (level - shift)).clamp_(min=floor**2).log_().sum(1)
+
+
+def _judge_log_count(floor: float, first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+    middle, swing = forms(first, second)
+    # A valley can be narrower than the grid, so also try the angles that empty the most lopsided rows.
+    lopsided = (swing.norm(dim=2) / (middle + floor)).topk(min(middle.shape[1], N_ANGLES)).indices
+    emptying = torch.atan2(swing[..., 1], swing[..., 0]).gather(1, lopsided) / 2
+    tried = torch.cat([quarter_turn(first).expand(len(first), -1), emptying], 1)
+    costs = log_counts(middle, swing, tried, floor)
+    least, best = costs.min(1)
+    return tried.gather(1, best[:, None])[:, 0], costs[:, 0] - least - MIN_GAIN
 
 
 def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tensor, int]:
     """Turn pairs while that lowers Σ log(floor + R_j G_r R_jᵀ), for (p, q, d) factors of G. Also counts the turns."""
-    p, q, d = factors.shape
-    # Each latent's direction and its rotated factors stand in one row, so that a turn moves both.
-    state = torch.cat([rotation, product(rotation, factors.flatten(0, 1).T)], 1)
-    moved, n_turns = torch.ones(d, dtype=torch.bool, device=state.device), 0
-    for _ in range(MAX_SWEEPS if d > 1 else 0):
-        y = state[:, d:].view(d, p, q)
-        squares = torch.linalg.vector_norm(y, dim=2).square_()
-        pairs = overlapping_pairs(squares.sqrt())
-        pairs = pairs[moved[pairs].any(1)]
-        turned, count = turn_disjoint(state, pairs, *_best_turns(y, squares, pairs, floor))
-        if not count:
-            break
-        state, moved, n_turns = turned, (turned[:, :d] != state[:, :d]).any(1), n_turns + count
-    return state[:, :d].contiguous(), n_turns
+    p, _, d = factors.shape
+    n_rows = min(p, max(N_ROWS, 8 * p // d))
+    rotation, counts = plane_search(factors, rotation, partial(_judge_log_count, floor), n_rows, MAX_SWEEPS)
+    return rotation, sum(counts)

@@ -10,7 +10,6 @@ from torch import Tensor
 
 from dsreg.core.orthogonal import cayley, tidy
 
-MAX_ITER = 300
 MEMORY = 6
 MAX_TURN = 1.0  # radians in any one plane, for a step
 MAX_GAIN = 1e6  # a start with no gradient would double its gain until that overflows
@@ -26,6 +25,11 @@ class Descent(NamedTuple):
     values: Tensor  # (s,)
     n_iter: int
     shortfall: float  # the decrease that one more step was expected to give, over the tolerance: above 1 if cut short
+
+    def best(self) -> Descent:
+        """Only the start that ended lowest."""
+        best = self.values.argmin()
+        return self._replace(rotations=self.rotations[best, None], values=self.values[best, None])
 
     def checked(self, max_iter: int) -> Tensor:
         """The first rotation, in float64, with a warning if the solver stopped early."""

@@ -45,5 +45,4 @@ def minimise_log_count(
             if not any(counts):
                 break
             rotations = torch.stack(turned)
-    best = found.values.argmin()
-    return Descent(rotations[best, None], found.values[best, None], n_iter, found.shortfall)
+    return found.best()._replace(n_iter=n_iter)

@@ -7,9 +7,8 @@ from torch import Tensor
 
 from dsreg.core.arrays import spans
 from dsreg.inputs.problem import Problem
-from dsreg.jacobians.neighbours import nearest
-from dsreg.methods.judge import N_PROBES
-from dsreg.methods.paper import paper_jacobians
+from dsreg.jacobians.modes import paper_jacobians
+from dsreg.jacobians.neighbours import N_PROBES, across_halves
 from dsreg.subspace.moving import dependency_axes
 from dsreg.subspace.pursuit import pursue
 
@@ -36,10 +35,9 @@ def _slowest(change: Tensor, n_components: int) -> Tensor:
 
 def _neighbour_error(problem: Problem, basis: Tensor) -> float:
     """How far x differs between rows of one half and their nearest in the other, as seen within the subspace."""
-    first, second = (problem.h @ basis.T.float()).tensor_split(2)
-    rows = torch.arange(0, len(first), -(-len(first) // N_PROBES), device=first.device)
-    partners = len(first) + nearest(second, first[rows], 1)[:, 0]
-    x = problem.x
+    h, x, half = problem.h @ basis.T.float(), problem.x, -(-len(problem.h) // 2)
+    rows = torch.arange(0, half, -(-half // N_PROBES), device=h.device)
+    partners = across_halves(h, rows)
     return sum(torch.dist(x[rows[span]], x[partners[span]]).item() ** 2 for span in spans(len(rows), x.shape[1]))
 
 

@@ -9,8 +9,12 @@ from torch import Tensor
 
 from dsreg.benchmarks.world import stream
 from dsreg.core.errors import UnresolvedWarning
+from dsreg.core.limits import ENOUGH_ROWS
 from dsreg.estimator import DSReg
 from dsreg.experiments.stages import Evidence, Solution
+from dsreg.inputs.preparation import prepare
+from dsreg.inputs.problem import Problem
+from dsreg.methods.paper import Solver, fit_paper
 
 _ABOUT_THE_DATA = ("whiten", "pool", "n_components", "device")
 
@@ -23,6 +27,21 @@ def _fit(evidence: Evidence, h_next: Tensor | None = None, **settings: Any) -> S
 
 def paper(evidence: Evidence, **settings: Any) -> Solution:
     return _fit(evidence, method="paper", **{**evidence.settings, **settings})
+
+
+def paper_problem(evidence: Evidence, enough_rows: int = ENOUGH_ROWS) -> tuple[Problem, Tensor]:
+    """What the estimator hands to the paper's method in `paper`, and the map from h to the problem's coordinates."""
+    model = DSReg(method="paper", random_state=evidence.seed, **evidence.settings)
+    if model.n_components not in (None, evidence.h.shape[1]):
+        raise ValueError("This method does not cut a wide embedding; unset dsreg.n_components, or leave the method out")
+    whitening, _, problem = prepare(model, evidence.h, evidence.x, enough_rows=enough_rows)
+    return problem, whitening.matrix.float()
+
+
+def solved_by(evidence: Evidence, solve: Solver, mode: str = "materialised") -> Solution:
+    """`paper` with another solver, which gets the very same neighbourhoods and starts."""
+    problem, white = paper_problem(evidence)
+    return Solution((fit_paper(problem, mode, solve).rotation.float() @ white).cpu())
 
 
 def shuffled(evidence: Evidence) -> Solution:

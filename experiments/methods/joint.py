@@ -9,22 +9,22 @@ import torch
 from torch import Tensor
 
 from dsreg.benchmarks.world import stream
-from dsreg.experiments.methods.other_criteria import paper_setting
+from dsreg.experiments.methods.estimated import paper_problem
 from dsreg.experiments.stages import Evidence, Solution
 from dsreg.inputs.observations import pool_images
-from dsreg.jacobians.modes import Materialised
+from dsreg.inputs.settings import MAX_ITER
+from dsreg.jacobians.modes import Materialised, paper_jacobians
 from dsreg.jacobians.thinning import thin
 from dsreg.solvers.adam import published_recipe
 from dsreg.solvers.l1 import minimise_l1
-from dsreg.solvers.lbfgs import MAX_ITER
 
 N_ROWS = 4096  # of the stacked Jacobians, drawn anew at each checkpoint
 
 
 def _jacobians(evidence: Evidence, h: Tensor) -> Tensor:
     """(m, p, d): ∂x/∂h for a whitened h."""
-    neighbourhoods, _, white = paper_setting(replace(evidence, h=h))
-    return neighbourhoods.jacobians() @ white
+    problem, white = paper_problem(replace(evidence, h=h))
+    return next(paper_jacobians(problem, "materialised").blocks()) @ white
 
 
 def joint(evidence: Evidence, steps: int, refit: bool) -> Solution:

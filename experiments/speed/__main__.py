@@ -10,14 +10,13 @@ from dsreg.experiments.exhibits.tables import markdown
 from dsreg.experiments.speed.interfaces import through_interfaces
 from dsreg.experiments.speed.mapped import mapped_fit
 from dsreg.experiments.speed.peers import against_peers
-from dsreg.experiments.speed.recipe import against_recipe, default_fit
+from dsreg.experiments.speed.recipe import against_recipe
+from dsreg.experiments.speed.samples import Line
 from dsreg.experiments.speed.stages import stage_rates
-from dsreg.experiments.speed.timing import Line
 
 PARTS: dict[str, Callable[[], Iterator[Line]]] = {
     "recipe": against_recipe,
     "peers": against_peers,
-    "auto": default_fit,
     "mapped": mapped_fit,
     "stages": stage_rates,
     "interfaces": through_interfaces,
@@ -26,7 +25,7 @@ PARTS: dict[str, Callable[[], Iterator[Line]]] = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="make speed", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--widths", nargs="+", type=int, metavar="D", help="of the mapped fits, in place of 128 1024")
+    parser.add_argument("--widths", nargs="+", type=int, metavar="D", help="of the mapped fits, in place of 8 to 1024")
     options = parser.parse_args()
     print(f"torch {torch.__version__} on {torch.get_num_threads()} threads")
     for name in options.only:

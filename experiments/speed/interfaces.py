@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from dsreg.experiments.speed.timing import Line, banded_sample, timed
+from dsreg.experiments.speed.samples import Line, banded_sample
+from dsreg.experiments.timing import timed
 
 
 def _commands(folder: Path, d: int, n: int) -> dict[str, list[str]]:
@@ -37,7 +38,5 @@ def through_interfaces(sizes: tuple[tuple[int, int], ...] = ((8, 2000), (256, 20
             call = partial(
                 subprocess.run, cwd=name, env=os.environ | {"XDG_CACHE_HOME": name}, check=True, capture_output=True
             )
-            times = {
-                key: timed(partial(call, command), 1e-9)[0] for key, command in _commands(Path(name), d, n).items()
-            }
+            times = {key: timed(partial(call, command), 0)[0] for key, command in _commands(Path(name), d, n).items()}
         yield {"d": str(d), "Samples": str(n)} | {key: f"{seconds:.2f} s" for key, seconds in times.items()}

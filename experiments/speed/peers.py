@@ -14,7 +14,8 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from dsreg.benchmarks.world import stream
-from dsreg.experiments.speed.timing import Line, banded_sample, timed
+from dsreg.experiments.speed.samples import Line, banded_sample
+from dsreg.experiments.timing import timed
 from dsreg.jacobians.neighbours import find_neighbourhoods
 from dsreg.methods.known_jacobians import fit_rotation
 from dsreg.solvers.adam import adam

@@ -6,10 +6,10 @@ from functools import partial
 import torch
 
 from dsreg.estimator import DSReg
-from dsreg.experiments.speed.timing import Line, banded_sample, timed, triangular_sample
+from dsreg.experiments.speed.samples import Line, triangular_sample
+from dsreg.experiments.timing import timed
 from dsreg.inputs.preparation import prepare
-from dsreg.methods.paper import paper_jacobians
-from dsreg.metrics import mcc
+from dsreg.jacobians.modes import paper_jacobians
 
 
 def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterator[Line]:
@@ -26,17 +26,4 @@ def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterat
             "Ours": f"{1e3 * ours:.1f} ms",
             "Speed-up": f"{theirs / ours:.0f}×",
             "Objective, ours / recipe": f"{our_l1 / their_l1:.4f}",
-        }
-
-
-def default_fit(sizes: tuple[tuple[int, int], ...] = ((8, 2000), (16, 20_000), (48, 20_000))) -> Iterator[Line]:
-    """The whole default fit, diagnostics included: banded world, p = 2d."""
-    for d, n in sizes:
-        h, x, z = banded_sample(d, n)
-        seconds, model = timed(partial(DSReg(random_state=0).fit, h, x))
-        yield {
-            "d": str(d),
-            "Samples": str(n),
-            "Time": f"{seconds:.2f} s",
-            "MCC": f"{mcc(model.transform(h[:10_000]), z[:10_000]):.4f}",
         }

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 import torch
 
 from dsreg.core.products import product
-from dsreg.experiments.speed.timing import Line, banded_sample, timed
+from dsreg.experiments.speed.samples import Line, banded_sample
+from dsreg.experiments.timing import timed
 from dsreg.inputs.whitening import fit_whitening
 from dsreg.jacobians.moments import Moments
 from dsreg.jacobians.neighbours import find_neighbourhoods, nearest

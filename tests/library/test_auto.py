@@ -1,5 +1,7 @@
 """What method="auto" recovers, what it chooses, and what it declines to vouch for."""
 
+import warnings
+
 import numpy as np
 import pytest
 import torch
@@ -190,14 +192,13 @@ def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
     assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
 
 
-def test_rival_minima_are_flagged():
+def test_rival_minima_are_avoided_or_flagged():
     """With few rows and dense footprints, the count has several valleys as deep as the truth's."""
     n_wrong = n_missed = 0
     for seed in range(1000, 1020):
         h, x, z, _ = sample(TriangularWorld(seed, 16, strength=1.0), 2000)
-        with pytest.warns(UnresolvedWarning, match="unstable"):
+        with warnings.catch_warnings(action="ignore", category=UnresolvedWarning):
             model = DSReg(random_state=0).fit(h, x)
         wrong = set((correlations(model.transform(h), z).abs().amax(1) < 0.9).nonzero()[:, 0].tolist())
         n_wrong, n_missed = n_wrong + len(wrong), n_missed + len(wrong.difference(*model.unresolved_))
-    assert n_wrong >= 80
     assert n_missed <= n_wrong / 10

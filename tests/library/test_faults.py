@@ -8,9 +8,10 @@ import pytest
 import torch
 from sklearn.exceptions import ConvergenceWarning
 
-from dsreg import DSReg, UnresolvedWarning, limits
+from dsreg import DSReg, UnresolvedWarning
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
+from dsreg.core import limits
 from dsreg.core.arrays import BLOCK_ELEMENTS
 from dsreg.metrics import mcc
 
@@ -165,10 +166,18 @@ def test_row_counts_that_differ_are_both_given():
 def test_the_rows_said_to_be_needed_are_enough(method):
     warnings.simplefilter("ignore", UnresolvedWarning)
     with pytest.raises(ValueError, match="need at least") as error:
-        DSReg(method=method).fit(H[:10], X[:10])
+        DSReg(method=method).fit(H[:5], X[:5])
     n = int(re.search(r"at least (\d+)", str(error.value))[1])
     assert n < 300
     assert np.isfinite(latents(H[:n], X[:n], method)).all()
+
+
+@pytest.mark.parametrize("n", [6, 65])
+def test_rows_too_few_to_check_leave_every_latent_unresolved(n):
+    with pytest.warns(UnresolvedWarning, match="4 of 4 .*too few rows.* at least 66 distinct rows"):
+        model = DSReg(random_state=0).fit(H[:n], X[:n])
+    assert model.unresolved_ == [[0, 1, 2, 3]]
+    np.testing.assert_allclose(model.inverse_transform(model.transform(H)), H, atol=1e-5)
 
 
 @both_methods

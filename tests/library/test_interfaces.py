@@ -22,18 +22,15 @@ def model():
     return DSReg(random_state=0).fit(H, X)
 
 
-def inapplicable(_):
-    return {
-        "check_requires_y_none": "the error calls the second argument x, not y",
-        "check_fit_score_takes_y": "the second argument is called x, not y",
-        "check_dtype_object": "it fits 10 columns, which 9 neighbours cannot span",
-        "check_fit2d_1sample": "it fits 10 columns, which 9 neighbours cannot span",
-    }
-
-
-# The checks fit as few as 10 rows, which is too few for the default neighbourhood or for two halves.
-@parametrize_with_checks([DSReg(method="paper", n_neighbors=9)], expected_failed_checks=inapplicable)
-@pytest.mark.filterwarnings("ignore:Dropped")
+@parametrize_with_checks(
+    [DSReg(), DSReg(method="paper", n_neighbors=9)],  # the checks fit as few as 10 rows
+    expected_failed_checks=lambda model: (
+        {"check_fit_score_takes_y": "the second argument is called x, not y"}
+        | dict.fromkeys(["check_dtype_object", "check_fit2d_1sample"] if model.n_neighbors else [], "k ≤ 10 columns")
+    ),
+    xfail_strict=True,
+)
+@pytest.mark.filterwarnings("ignore:Dropped", "ignore::dsreg.UnresolvedWarning")
 def test_the_checks_of_scikit_learn(estimator, check):
     check(estimator)
 
@@ -52,13 +49,6 @@ def test_the_module_equals_transform_and_the_inverse_undoes_it(model):
     z = model.transform(h)
     torch.testing.assert_close(model.to_module()(h), z, atol=1e-4, rtol=0)
     torch.testing.assert_close(model.inverse_transform(z), h, atol=1e-4, rtol=0)
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_a_tensor_keeps_its_device(model):
-    h = torch.tensor(H, device="cuda")
-    assert model.transform(h).device == h.device
-    assert mcc(DSReg(random_state=0).fit(h, X).transform(h).cpu(), Z) > 0.99
 
 
 def test_a_saved_model_loads_whole(model, tmp_path):

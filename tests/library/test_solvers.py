@@ -10,7 +10,7 @@ from dsreg import DSReg, fit_rotation
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.core.orthogonal import cayley, haar, starting_points
-from dsreg.jacobians.modes import choose_mode, evaluation_of
+from dsreg.jacobians.modes import Factored, Materialised, Sampled, choose_mode
 from dsreg.jacobians.neighbours import find_neighbourhoods
 from dsreg.jacobians.polynomial import Polynomial
 from dsreg.jacobians.thinning import thin
@@ -19,6 +19,7 @@ from dsreg.solvers.adam import published_recipe
 from dsreg.solvers.criteria import Grouped, Huber, gram_factors, logarithm, power
 from dsreg.solvers.givens import givens_search
 from dsreg.solvers.independence import Entropy
+from dsreg.solvers.l1 import l1_objective
 from dsreg.solvers.lbfgs import lbfgs
 from dsreg.subspace.pursuit import Misfit
 
@@ -123,11 +124,11 @@ def test_neighbour_jacobians_follow_the_papers_formula(sample):
 
 def test_factored_is_exact_and_sampled_is_unbiased(sample):
     found, rotations = find_neighbourhoods(*sample[:2], generator(), 200), haar(6, generator(1), 2)
-    exact = evaluation_of(found, "materialised").objective(0.05, generator())(rotations)
-    torch.testing.assert_close(evaluation_of(found, "factored").objective(0.05, generator())(rotations), exact)
+    exact = l1_objective(Materialised(found.jacobians()), 0.05, generator())(rotations)
+    torch.testing.assert_close(l1_objective(Factored(found), 0.05, generator())(rotations), exact)
 
-    source, draws = evaluation_of(found, "sampled"), generator()
-    estimates = [source.objective(0.05, draws)(rotations) for _ in range(100)]
+    source, draws = Sampled(found), generator()
+    estimates = [l1_objective(source, 0.05, draws)(rotations) for _ in range(100)]
     for part in (0, 1):
         values = torch.stack([estimate[part] for estimate in estimates])
         assert values.std(0).min() > 1e-4

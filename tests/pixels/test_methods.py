@@ -1,6 +1,5 @@
 from dataclasses import replace
 from functools import partial
-from unittest.mock import patch
 
 import pytest
 import torch
@@ -8,10 +7,10 @@ import torch
 from dsreg.benchmarks.world import stream
 from dsreg.core.orthogonal import haar
 from dsreg.experiments.methods import other_criteria
-from dsreg.experiments.methods.cut_oracle import CutProcrustes
-from dsreg.experiments.methods.estimated import paper, shuffled
+from dsreg.experiments.methods.estimated import paper, shuffled, solved_by
 from dsreg.experiments.methods.joint import joint
-from dsreg.experiments.methods.other_criteria import column_support, neighbourhood_shapes, paper_setting
+from dsreg.experiments.methods.oracle import CutProcrustes
+from dsreg.experiments.methods.other_criteria import column_support, neighbourhood_shapes
 from dsreg.experiments.stages import Evidence
 from dsreg.metrics import mcc
 from dsreg.solvers.l1 import minimise_l1
@@ -35,14 +34,13 @@ def test_the_rivals_solve_an_easy_world(method):
     assert score(method, evidence_of(Z)) > 0.99
 
 
-def test_the_rivals_get_the_jacobians_and_starts_of_the_papers_method():
-    evidence = evidence_of(Z)
-    with patch("dsreg.methods.paper.minimise_l1", wraps=minimise_l1) as solver:
-        paper(evidence)
-    source, its_starts = solver.call_args.args[:2]
-    neighbourhoods, starts, _ = paper_setting(evidence)
-    torch.testing.assert_close(neighbourhoods.jacobians(), source.jacobians)
-    assert torch.equal(starts, its_starts)
+def test_a_rival_with_the_papers_solver_gives_the_papers_answer():
+    # With x unrelated to h, the answer depends on nothing but the anchors, neighbours and starts.
+    evidence = evidence_of(Z, x=torch.randn(3000, 3, generator=stream(0, "x")), settings={"n_anchors": 4})
+    papers = evidence.h @ paper(evidence).matrix.T
+    rival = partial(solved_by, solve=minimise_l1)
+    assert score(rival, evidence, papers) == pytest.approx(1)
+    assert score(rival, replace(evidence, seed=1), papers) < 0.95
 
 
 def test_column_support_has_the_right_slope_and_ignores_scale():

@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 from dsreg import fit_rotation
 from dsreg.benchmarks.synthetic.margins import permutation_distance
 from dsreg.solvers.count import _plane_costs, support_count
-from dsreg.solvers.l1_turns import turn_pairs
+from dsreg.solvers.l1 import turn_pairs
 
 
 def givens(d, i, j, angle):
@@ -71,5 +71,5 @@ def test_a_search_cut_short_warns(orbit):
 
 def test_l1s_givens_search_turns_a_pair_back(orbit):
     _, mixing, jacobians = orbit("diverse", 16)
-    rotation = turn_pairs(jacobians.flatten(0, 1), givens(16, 2, 9, 0.7) @ mixing.T, 4)
+    rotation = turn_pairs(jacobians.flatten(0, 1), givens(16, 2, 9, 0.7) @ mixing.T)
     assert permutation_distance(rotation @ mixing) < 0.07

@@ -1,7 +1,4 @@
-"""What the benchmarks share: a clock and their inputs."""
-
-import time
-from collections.abc import Callable
+"""The inputs that the benchmarks share."""
 
 from torch import Tensor
 
@@ -12,16 +9,6 @@ from dsreg.benchmarks.world import GaussianWorld, stream
 from dsreg.core.orthogonal import haar
 
 Line = dict[str, str]
-
-
-def timed[T](work: Callable[[], T], budget: float = 0.5) -> tuple[float, T]:
-    """The least wall time of as many calls as fit in `budget` seconds, and the last call's result."""
-    times: list[float] = []
-    while sum(times) < budget:
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
 
 
 def _sample(world: GaussianWorld, n: int) -> tuple[Tensor, Tensor, Tensor]:
