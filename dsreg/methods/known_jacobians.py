@@ -17,9 +17,6 @@ from dsreg.solvers.l1 import default_starts, minimise_l1
 from dsreg.solvers.lbfgs import Descent, lbfgs
 from dsreg.solvers.log_count import minimise_log_count
 
-# (jacobians (m, p, d), starts (s, d, d), generator, max_iter, **options) ↦ the best rotation
-Minimiser = Callable[..., Descent]
-
 
 def _l1(jacobians: Tensor, starts: Tensor, generator: torch.Generator, max_iter: int) -> Descent:
     return minimise_l1(Materialised(jacobians), starts, generator, max_iter)
@@ -29,7 +26,7 @@ def _log_count(jacobians: Tensor, starts: Tensor, generator: torch.Generator, ma
     return minimise_log_count(gram_factors(jacobians), starts, max_iter)
 
 
-def entrywise(
+def _entrywise(
     penalty: Callable[[float], Penalty], jacobians: Tensor, starts: Tensor, generator: torch.Generator, max_iter: int
 ) -> Descent:
     """Minimise a penalty on the squared entries, scaled to unit RMS, as its rounding `penalty(floor)` falls."""
@@ -40,10 +37,11 @@ def entrywise(
     return found.best()
 
 
-CRITERIA: dict[str, Minimiser] = {
+# (jacobians (m, p, d), starts (s, d, d), generator, max_iter, **options) ↦ the best rotation
+CRITERIA: dict[str, Callable[..., Descent]] = {
     "l1": _l1,
-    "sqrt": partial(entrywise, partial(power, 0.5)),
-    "log": partial(entrywise, logarithm),
+    "sqrt": partial(_entrywise, partial(power, 0.5)),
+    "log": partial(_entrywise, logarithm),
     "log_count": _log_count,
     "count": minimise_count,
     "l1_count": refine_l1_by_count,
@@ -52,7 +50,7 @@ CRITERIA: dict[str, Minimiser] = {
 
 def fit_rotation(
     jacobians: Array,
-    criterion: str | Minimiser = "l1",
+    criterion: str = "l1",
     *,
     n_starts: int | None = None,
     max_iter: int = MAX_ITER,
@@ -71,11 +69,10 @@ def fit_rotation(
     require_finite(given, "jacobians")
     if not given.any():
         raise ValueError("jacobians are all zero, so every rotation is as sparse as any other")
-    if isinstance(criterion, str) and criterion not in CRITERIA:
+    if criterion not in CRITERIA:
         raise ValueError(f"criterion={criterion!r} is unknown; choose one of {', '.join(CRITERIA)}")
-    minimise = CRITERIA[criterion] if isinstance(criterion, str) else criterion
     d, generator = given.shape[2], torch.Generator().manual_seed(random_state)
     starts = starting_points(d, n_starts or default_starts(d), generator).to(given.device)
-    rotation = minimise(given.float(), starts, generator, max_iter, **options).checked(max_iter)
+    rotation = CRITERIA[criterion](given.float(), starts, generator, max_iter, **options).checked(max_iter)
     rotation = rotation.to(torch.promote_types(given.dtype, torch.float32))
     return rotation if isinstance(jacobians, Tensor) else rotation.numpy()

@@ -1,6 +1,7 @@
 """The published recipe, kept as the baseline for speed and for the objective."""
 
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -11,6 +12,11 @@ from dsreg.solvers.lbfgs import Descent
 N_STARTS = 12
 N_STEPS = 3000
 LEARNING_RATE = 1e-2
+
+
+def mean_l1(rows: Tensor, rotation: Tensor) -> Tensor:
+    """The paper's objective, mean |rows Rᵀ|."""
+    return (rows @ rotation.T).abs().mean()
 
 
 def adam(loss: Callable[[Tensor], Tensor], start: Tensor, n_steps: int = N_STEPS) -> Tensor:
@@ -26,11 +32,8 @@ def adam(loss: Callable[[Tensor], Tensor], start: Tensor, n_steps: int = N_STEPS
 
 
 def published_recipe(rows: Tensor, starts: Tensor, n_steps: int = N_STEPS) -> Tensor:
-    """The best end point of mean |rows Rᵀ| over the starts, which run one after another."""
-
-    def loss(rotation: Tensor) -> Tensor:
-        return (rows @ rotation.T).abs().mean()
-
+    """The best end point of `mean_l1` over the starts, which run one after another."""
+    loss = partial(mean_l1, rows)
     return min((adam(loss, start, n_steps) for start in starts), key=lambda rotation: loss(rotation).item())
 
 
@@ -38,4 +41,4 @@ def minimise(source: Evaluation, starts: Tensor, generator: torch.Generator, max
     """The recipe as a solver, for materialised Jacobians."""
     (jacobians,) = source.blocks()
     rotation = published_recipe(jacobians.flatten(0, 1), starts)
-    return Descent(rotation[None], (jacobians @ rotation.T).abs().mean()[None], len(starts) * N_STEPS, 0.0)
+    return Descent(rotation[None], mean_l1(jacobians, rotation)[None], len(starts) * N_STEPS, 0.0)

@@ -18,14 +18,10 @@ from dsreg.experiments.speed.samples import Line, banded_sample
 from dsreg.experiments.timing import timed
 from dsreg.jacobians.neighbours import find_neighbourhoods
 from dsreg.methods.known_jacobians import fit_rotation
-from dsreg.solvers.adam import adam
+from dsreg.solvers.adam import adam, mean_l1
 
 SLACK = 1.001
 MAX_ADAM_STEPS = 400
-
-
-def _l1(rows: Tensor, rotation: Tensor) -> Tensor:
-    return (rows @ rotation.T).abs().mean()
 
 
 def _picard(rows: Tensor) -> tuple[float, float]:
@@ -38,7 +34,7 @@ def _picard(rows: Tensor) -> tuple[float, float]:
     for tolerance in (1e-2, 1e-3, 1e-4, 1e-5):
         with warnings.catch_warnings(action="ignore"):
             seconds, (_, unmixing, _) = timed(partial(solve, tol=tolerance), 0.1)
-        value = _l1(rows, torch.from_numpy(unmixing).float()).item()
+        value = mean_l1(rows, torch.from_numpy(unmixing).float()).item()
         if best[1] <= SLACK * value and tolerance < 1e-3:
             break
         best = best if best[1] <= SLACK * value else (seconds, value)
@@ -57,7 +53,7 @@ def _short_adam(rows: Tensor, target: float) -> tuple[float, float]:
     trace: list[tuple[float, float]] = []
 
     def loss(rotation: Tensor) -> Tensor:
-        value = _l1(rows, rotation)
+        value = mean_l1(rows, rotation)
         trace.append((time.perf_counter(), value.item()))
         if value <= SLACK * target:
             raise StopIteration
@@ -80,7 +76,7 @@ def against_peers(widths: tuple[int, ...] = (8, 14, 32, 64, 128), n_seeds: int =
             jacobians /= jacobians.square().mean().sqrt()  # the scale that picard's tanh is made for
             rows = jacobians.flatten(0, 1)
             seconds, rotation = timed(partial(fit_rotation, jacobians, n_starts=1), 1.0)
-            value = _l1(rows, rotation).item()
+            value = mean_l1(rows, rotation).item()
             shortened = min(_short_adam(rows, value) for _ in range(2))
             runs.append({"Ours": (seconds, value), "picard": _best_picard(rows), "short Adam": shortened})
         line = {"d": str(d), "Rows": str(len(rows)), "Ours": f"{1e3 * median(run['Ours'][0] for run in runs):.1f} ms"}

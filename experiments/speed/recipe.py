@@ -10,6 +10,7 @@ from dsreg.experiments.speed.samples import Line, triangular_sample
 from dsreg.experiments.timing import timed
 from dsreg.inputs.preparation import prepare
 from dsreg.jacobians.modes import paper_jacobians
+from dsreg.solvers.adam import mean_l1
 
 
 def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterator[Line]:
@@ -19,7 +20,7 @@ def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterat
         models = [DSReg(method="paper", solver=solver, random_state=0) for solver in ("lbfgs", "adam")]
         ours, theirs = (timed(partial(model.fit, h, x))[0] for model in models)
         jacobians = next(paper_jacobians(prepare(models[0], h, x)[2], "materialised").blocks())
-        our_l1, their_l1 = ((jacobians.double() @ torch.from_numpy(m.rotation_).T).abs().mean() for m in models)
+        our_l1, their_l1 = (mean_l1(jacobians.double(), torch.from_numpy(m.rotation_)) for m in models)
         yield {
             "d": str(d),
             "Recipe": f"{theirs:.1f} s",
