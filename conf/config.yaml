@@ -18,10 +18,10 @@ device: cpu
 samples:
   fit: 10000
   test: 5000
-resume: true # false repeats a run that already has a record
+resume: true # false solves and scores again, even what is in the cache
 panel: null # names a part of an experiment's sweep
 group: null # in wandb; by default the name of the sweep's folder
-smoke: false # picks the second value of each budget: interpolation
+smoke: {} # upper limits on settings: see preset/smoke.yaml
 
 hydra:
   output_subdir: null

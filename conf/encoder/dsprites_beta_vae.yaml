@@ -7,7 +7,7 @@ penalty: kl
 beta: 1 # the best in `dsreg reproduce vae_tuning`
 width: 10
 recipe:
-  steps: ${budget:1750,5} # enough to cost more than any other encoder of this world
+  steps: 1750 # enough to cost more than any other encoder of this world
   batch: 64
   lr: 0.003
   muon_lr: null # on dSprites, AdamW alone gives the VAEs a higher MCC

@@ -7,5 +7,5 @@ objective:
   _target_: dsreg.experiments.encoders.lejepa.LeJEPA
   weight: 0.01
 recipe:
-  steps: ${budget:1500,10}
+  steps: 1500
   batch: 64

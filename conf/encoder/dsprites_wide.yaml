@@ -4,9 +4,9 @@ defaults:
 
 _target_: dsreg.experiments.encoders.slow.SlowEncoder
 width: 64
-pick_pairs: ${budget:16384,256}
+pick_pairs: 16384
 objective:
   _target_: dsreg.experiments.encoders.slow.SlowFeatures
 recipe:
-  steps: ${budget:1300,10}
+  steps: 1300
   batch: 128

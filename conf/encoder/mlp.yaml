@@ -12,7 +12,7 @@ objective:
   knots: 5
 recipe:
   _target_: dsreg.experiments.encoders.training.Recipe
-  steps: ${budget:1000,10}
+  steps: 1000
   batch: 512
   lr: 0.01
   restarts: 1

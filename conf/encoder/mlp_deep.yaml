@@ -7,7 +7,7 @@ hidden: [128, 128]
 objective:
   weight: 7.0e-4
 recipe:
-  steps: ${budget:2400,10}
+  steps: 2400
   batch: 1024
   muon_lr: 0.04
   weight_decay: 0.03

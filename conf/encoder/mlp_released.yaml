@@ -12,8 +12,8 @@ objective:
   slices: 256
   knots: 17
 recipe:
-  steps: ${budget:20000,2}
+  steps: 20000
   batch: 256
   lr: 3.0e-3
-  restarts: ${budget:6,2}
-  held_out: ${budget:8192,256}
+  restarts: 6
+  held_out: 8192

@@ -6,5 +6,5 @@ defaults:
 objective:
   weight: 0.015
 recipe:
-  steps: ${budget:900,10}
+  steps: 900
   lr: 0.02

@@ -9,5 +9,5 @@ objective:
   weight: 0.009 # in proportion to the width, since a slice sees less of each direction
   slices: 256
 recipe:
-  steps: ${budget:6000,10}
+  steps: 6000
   muon_lr: 0.01

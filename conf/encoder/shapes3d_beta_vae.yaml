@@ -7,5 +7,5 @@ penalty: kl
 beta: 1 # the best in `dsreg reproduce vae_tuning`
 width: 10
 recipe:
-  steps: ${budget:1250,5} # enough to cost more than any other encoder of this world
+  steps: 1250 # enough to cost more than any other encoder of this world
   batch: 64

@@ -7,6 +7,6 @@ objective:
   _target_: dsreg.experiments.encoders.lejepa.LeJEPA
   weight: 0.04 # at 0.02 a power of another factor often takes the place of shape
 recipe:
-  steps: ${budget:1500,10}
+  steps: 1500
   batch: 128
-  checkpoints: ${budget:10,2} # for the joint schedule
+  checkpoints: 10 # for the joint schedule

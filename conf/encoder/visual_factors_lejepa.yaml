@@ -6,9 +6,9 @@ objective:
   weight: 0.01
 recipe:
   _target_: dsreg.experiments.encoders.training.Recipe
-  steps: ${budget:400,10}
+  steps: 400
   batch: 128
   lr: 0.01
   bf16: true
   restarts: 1
-  held_out: ${budget:1024,128}
+  held_out: 1024

@@ -6,30 +6,31 @@ defaults:
 experiment:
   report: dsreg.experiments.exhibits.scaling.figure6
   sweeps:
-    - ${budget:${..widths.0},${..smallest.0}}
-    - ${budget:${..widths.1},${..smallest.0}}
-    - ${budget:${..widths.2},${..smallest.0}}
-    - ${budget:${..widths.3},${..smallest.0}}
-    - ${budget:${..widths.4},${..smallest.0}}
+    # Table 1's runs, which the cache shares.
+    - {benchmark.n_latents: 128, dsreg.n_anchors: 256, seed: range(10)}
+    - {benchmark.n_latents: 256, dsreg.n_anchors: 64, seed: range(3)}
+    - {benchmark.n_latents: 512, dsreg.n_anchors: 16, samples.fit: 24576, seed: range(3)}
+    - {benchmark.n_latents: 1024, samples.fit: 49152, samples.test: 5000, methods: "[lejepa,dsreg_auto]", seed: range(2)}
+    - {benchmark.n_latents: 2048, samples.fit: 98304, samples.test: 5000, methods: "[lejepa,dsreg_auto]", seed: 0}
     - panel: neighbours
       methods: "[sampled]"
-      benchmark.n_latents: ${budget:"32,64",8}
+      benchmark.n_latents: "32,64"
       methods.sampled.neighbours_per_latent: "0.75,1.0,1.25,1.5,2.0"
       dsreg.n_anchors: 64
       seed: range(10)
     - panel: anchors
       methods: "[materialised]"
-      benchmark.n_latents: ${budget:64,8}
+      benchmark.n_latents: 64
       dsreg.n_anchors: "1,4,16,64,256"
       seed: range(10)
     - panel: samples
       methods: "[sampled,dsreg_auto]"
-      benchmark.n_latents: ${budget:32,8}
-      samples.fit: ${budget:"10000,100000,1000000",400}
+      benchmark.n_latents: 32
+      samples.fit: "10000,100000,1000000"
       seed: range(10)
     - panel: columns
       methods: "[sampled]"
-      benchmark.n_latents: ${budget:32,8}
+      benchmark.n_latents: 32
       benchmark.repeats: "1,16,128,2048"
       samples.fit: 1000
       samples.test: 200
@@ -37,6 +38,6 @@ experiment:
     - panel: families
       methods: "[materialised,dsreg_auto]"
       benchmark: "banded,nested,random_overlap"
-      benchmark.n_latents: ${budget:"32,96",8}
+      benchmark.n_latents: "32,96"
       dsreg.n_anchors: 64
       seed: range(10)

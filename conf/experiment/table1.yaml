@@ -13,12 +13,9 @@ dsreg:
 
 experiment:
   report: dsreg.experiments.exhibits.scaling.table1
-  widths:
+  sweeps:
     - {benchmark.n_latents: 128, dsreg.n_anchors: 256, seed: range(10)}
     - {benchmark.n_latents: 256, dsreg.n_anchors: 64, seed: range(3)}
     - {benchmark.n_latents: 512, dsreg.n_anchors: 16, samples.fit: 24576, seed: range(3)}
     - {benchmark.n_latents: 1024, samples.fit: 49152, samples.test: 5000, methods: "[lejepa,dsreg_auto]", seed: range(2)}
     - {benchmark.n_latents: 2048, samples.fit: 98304, samples.test: 5000, methods: "[lejepa,dsreg_auto]", seed: 0}
-  smallest:
-    - {benchmark.n_latents: 8, dsreg.n_anchors: 16, samples.fit: 400, seed: 0}
-  sweeps: ${budget:${.widths},${.smallest}}

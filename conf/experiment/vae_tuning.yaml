@@ -6,7 +6,7 @@ sweeps:
     methods: "[beta_vae]"
     <<: &shared
       encoder.beta: 1,4,16
-      encoder.recipe.steps: ${budget:1000,5}
+      encoder.recipe.steps: 1000
       dsreg.whiten: false
       probes: "[recovery,reconstruction]"
       seed: range(1000,1003)

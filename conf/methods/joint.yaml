@@ -1,5 +1,5 @@
 joint:
   _target_: dsreg.experiments.methods.joint.joint
   _partial_: true
-  steps: ${budget:150,5} # as many as the encoder takes between checkpoints
+  steps: 150 # as many as the encoder takes between checkpoints
   refit: false

@@ -1,5 +1,5 @@
 joint_refit:
   _target_: dsreg.experiments.methods.joint.joint
   _partial_: true
-  steps: ${budget:150,5}
+  steps: 150
   refit: true

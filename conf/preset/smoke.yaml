@@ -1,6 +1,16 @@
 # @package _global_
 # Everything at a size that only shows that it runs. `dsreg reproduce` also cuts each numeric sweep to its first value.
-smoke: true
-samples:
-  fit: 400
-  test: 300
+# These are upper limits on whichever of the settings a run has; a list replaces a list. Your own overrides are exempt.
+smoke:
+  samples.fit: 400
+  samples.test: 300
+  benchmark.n_latents: 8
+  encoder.recipe.steps: 5
+  encoder.recipe.restarts: 2
+  encoder.recipe.checkpoints: 2
+  encoder.recipe.held_out: 128
+  encoder.pick_pairs: 256
+  methods.joint.steps: 5
+  methods.joint_refit.steps: 5
+  probes.stability.thresholds: [0.02, 0.6]
+  probes.stability.errors: [0.001, 0.5]

@@ -10,9 +10,8 @@ from dsreg.experiments.exhibits.claims import NOT_RUN, VERDICTS, Claim, Finding,
 from dsreg.experiments.exhibits.drawing import title
 from dsreg.experiments.exhibits.flags import flags_section
 from dsreg.experiments.exhibits.labels import label
-from dsreg.experiments.exhibits.study import Study, stored_studies
+from dsreg.experiments.exhibits.study import Study, experiment_names, stored_studies
 from dsreg.experiments.exhibits.tables import markdown
-from dsreg.experiments.sweep.plans import experiment_names
 
 HEADING = "# Scorecard\n"
 INTRODUCTION = """

@@ -15,7 +15,6 @@ from natsort import natsorted
 from dsreg.experiments.exhibits.claims import claims_of
 from dsreg.experiments.exhibits.rows import rows_of, write_rows
 from dsreg.experiments.run.records import Record, read_record, write_record
-from dsreg.experiments.sweep.plans import Plan
 
 MANIFEST = "manifest.json"
 
@@ -28,6 +27,10 @@ def _our_reports() -> dict[str, str]:
     return {name: config.get("experiment", config)["report"] for name, config in configs.items()}
 
 
+def experiment_names() -> list[str]:
+    return natsorted(_our_reports())
+
+
 @dataclass(frozen=True)
 class Study:
     """All that a report function may use."""
@@ -35,17 +38,17 @@ class Study:
     folder: Path
 
     @classmethod
-    def store(cls, folder: Path, plan: Plan, records: list[Record]) -> Self:
+    def store(cls, folder: Path, records: list[Record], report: str, swept: list[str], changes: list[str]) -> Self:
         """Replace what the folder holds. Of pictures with one name, that of the first run is kept."""
         (folder / MANIFEST).unlink(missing_ok=True)  # written last, so an interrupted folder is no study
-        write_rows(rows_of(records, plan.swept), folder / "runs.csv")
+        write_rows(rows_of(records, swept), folder / "runs.csv")
         shutil.rmtree(folder / "pictures", ignore_errors=True)
         for name, text in {k: v for record in reversed(records) for k, v in record["pictures"].items()}.items():
             (folder / "pictures").mkdir(exist_ok=True)
             (folder / "pictures" / f"{name}.png").write_bytes(base64.b64decode(text))
         manifest = {
-            "report": next((name for name, path in _our_reports().items() if path == plan.report), plan.report),
-            "changes": plan.changes,
+            "report": next((name for name, path in _our_reports().items() if path == report), report),
+            "changes": changes,
             "sources": sorted({(r["choices"]["benchmark"], r["source"]) for r in records if r["source"] != "ours"}),
             "runs": len(records),
             "cpu_seconds": round(sum(sum(record["cpu_seconds"].values()) for record in records)),

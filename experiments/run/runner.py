@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import torch
 from hydra.utils import instantiate
 from torch import Tensor
@@ -14,11 +15,10 @@ from torch import Tensor
 from dsreg.benchmarks.world import GaussianWorld, Split, World, stream
 from dsreg.experiments.encoders.orbit import Orbit
 from dsreg.experiments.run.cache import cached
-from dsreg.experiments.run.fingerprint import targets
-from dsreg.experiments.stages import Code, Encoder, Evidence, Metrics, Probe, Scene, Supervised, Training
+from dsreg.experiments.run.settings import SCENE, Config, substance, texts
+from dsreg.experiments.run.trace import Trace, tracing
+from dsreg.experiments.stages import Code, Encoder, Evidence, Metrics, Probe, Scene, Solution, Supervised, Training
 from dsreg.inputs.whitening import fit_whitening
-
-Config = dict[str, Any]
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Outcome:
     pictures: dict[str, Tensor] = field(default_factory=dict)
     curves: list[Metrics] = field(default_factory=list)
     cpu_seconds: Metrics = field(default_factory=lambda: defaultdict(float))  # by stage
+    solved: list[str] = field(default_factory=list)  # the methods whose solution was not in the cache
 
     @contextmanager
     def timing(self, stage: str) -> Generator[None]:
@@ -38,7 +39,7 @@ class Outcome:
 
 def _instantiate(config: Config, **options: Any) -> Any:
     """A config is its user's own program, so it may call into any package that it names."""
-    allowed = ["dsreg.*", *(f"{target.partition('.')[0]}.*" for target in targets(config))]
+    allowed = ["dsreg.*", *(f"{target.partition('.')[0]}.*" for target in texts(config, "_target_"))]
     return instantiate(config, _convert_="all", _execution_whitelist_=allowed, **options)
 
 
@@ -103,6 +104,7 @@ def _scene(config: Config, world: World, encoder: Encoder, fit: Split, test: Spl
 
 def prepare(config: Config, outcome: Outcome) -> Scene:
     """Collect the data and train the encoder, or take them from the cache."""
+    config = substance(config)
     with outcome.timing("world"):
         world: World = _build(config["benchmark"], seed=config["seed"])
         fit, test = _splits(config, world)
@@ -115,15 +117,40 @@ def prepare(config: Config, outcome: Outcome) -> Scene:
         return _scene(config, world, encoder.eval(), fit, test)
 
 
-def run(config: Config) -> Outcome:
-    outcome = Outcome()
-    scene = prepare(config, outcome)
+def _solution(config: Config, name: str, scene: Scene, groundwork: Trace, outcome: Outcome, resume: bool) -> Solution:
+    def solve() -> dict[str, Any]:
+        with outcome.timing(name):
+            method = _instantiate(config["methods"][name])
+            solution = method(scene.evidence, scene.fit.z) if isinstance(method, Supervised) else method(scene.evidence)
+        outcome.solved.append(name)
+        return {"solution": _plain(vars(solution)), "cpu_seconds": outcome.cpu_seconds[name]}
+
+    stage = {key: config[key] for key in SCENE} | {"methods": {name: config["methods"][name]}}
+    stored = cached("solutions", stage, solve, groundwork, resume)
+    outcome.cpu_seconds[name] = stored["cpu_seconds"]
+    return Solution(**stored["solution"])
+
+
+def _plain(value: Any) -> Any:
+    """Without NumPy's numbers, which torch saves but will not load safely."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.generic | np.ndarray):
+        return torch.from_numpy(value) if value.ndim else value.item()
+    return value
+
+
+def run(config: Config, resume: bool = False) -> Outcome:
+    """With `resume`, a method whose solution is in the cache is not run again."""
+    config, outcome = substance(config), Outcome()
+    with tracing() as groundwork:
+        scene = prepare(config, outcome)
     with outcome.timing("probes"):
         probes: list[Probe] = [_build(probe, scene=scene) for probe in config["probes"].values()]
-    for name, settings in config["methods"].items():
-        with outcome.timing(name):
-            method = _instantiate(settings)
-            solution = method(scene.evidence, scene.fit.z) if isinstance(method, Supervised) else method(scene.evidence)
+    for name in config["methods"]:
+        solution = _solution(config, name, scene, groundwork, outcome, resume)
         with outcome.timing("probes"):
             code = Code(solution, scene.evidence.h @ solution.matrix.T, scene.h_test @ solution.matrix.T)
             for metrics in (solution.metrics, *(probe.score(code) for probe in probes)):

@@ -13,7 +13,8 @@ import wandb
 from PIL import Image
 
 from dsreg.experiments.run.records import Record, provenance
-from dsreg.experiments.run.runner import Config, run
+from dsreg.experiments.run.runner import run
+from dsreg.experiments.run.settings import Config
 
 
 def _png(picture: torch.Tensor) -> str:
@@ -22,7 +23,7 @@ def _png(picture: torch.Tensor) -> str:
     return base64.b64encode(buffer.getvalue()).decode()
 
 
-def tracked_run(config: Config, logger: dict[str, Any], name: str, group: str, folder: Path) -> Record:
+def tracked_run(config: Config, resume: bool, logger: dict[str, Any], name: str, group: str, folder: Path) -> Record:
     """An exception marks the wandb run as failed."""
     if logger["mode"] != "online":
         os.environ["WANDB_ERROR_REPORTING"] = "false"
@@ -34,7 +35,7 @@ def tracked_run(config: Config, logger: dict[str, Any], name: str, group: str, f
     exit_code = 1
     try:  # wandb's own context manager would print the traceback
         started, clock = datetime.now(UTC), time.perf_counter()
-        outcome = run(config)
+        outcome = run(config, resume)
         seconds = time.perf_counter() - clock
         for point in outcome.curves:
             tracker.log({f"training/{key}": value for key, value in point.items()})
@@ -48,6 +49,7 @@ def tracked_run(config: Config, logger: dict[str, Any], name: str, group: str, f
         "source": outcome.source,
         "metrics": metrics,
         "pictures": {key: _png(picture) for key, picture in outcome.pictures.items()},
+        "solved": outcome.solved,
         "started": started.isoformat(timespec="seconds"),
         "wall_seconds": seconds,
         "cpu_seconds": dict(outcome.cpu_seconds),

@@ -1,27 +1,21 @@
 """What surrounds a multirun: a progress bar while it runs, and its rows and a table when it ends."""
 
+import sys
 import threading
-from collections.abc import Iterable
 from math import prod
 from pathlib import Path
 from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 from tqdm import tqdm
 
 from dsreg.experiments.run.records import Record, read_record
+from dsreg.experiments.sweep.internals import parse
 
 # Each job leaves one of these in its folder.
 RECORD = "record.json"
 FAILED = "failed.txt"
-
-
-def parse(overrides: Iterable[str]) -> dict[str, Override]:
-    """By key; of two overrides of one key the later holds, as in Hydra's sweeper."""
-    return {item.key_or_group: item for item in OverridesParser.create().parse_overrides(list(overrides))}
 
 
 def finished_records(folder: Path) -> list[Record]:
@@ -30,13 +24,19 @@ def finished_records(folder: Path) -> list[Record]:
     return [read_record(path) for path in paths]
 
 
+def reuse(records: list[Record]) -> str:
+    """A result is one method's solution in one run."""
+    reused, total = sum(r["reused"] for r in records), sum(len(r["config"]["methods"]) for r in records)
+    return f"Reused {reused} of {total} results from the cache."
+
+
 def print_summary(records: list[Record], swept: list[str], folder: Path) -> None:
     from dsreg.experiments.exhibits.rows import rows_of, write_rows
     from dsreg.experiments.exhibits.tables import overview  # workers load this module too, and need no pandas
 
     rows = rows_of(records, swept)
     write_rows(rows, folder / "runs.csv")
-    print(f"{overview(rows)}\n\nRows: {folder / 'runs.csv'}")
+    print(f"{overview(rows)}\n\n{reuse(records)} Rows: {folder / 'runs.csv'}")
 
 
 class SweepMonitor(Callback):
@@ -72,8 +72,8 @@ class SweepMonitor(Callback):
                 bar.update(len(self._marks()) - bar.n)
 
     def on_multirun_end(self, config: DictConfig, **kwargs: Any) -> None:
-        """Hydra does not call this if a job failed, so no table is drawn as if complete."""
+        """Hydra also calls this while a failure or an interruption is on its way up."""
         self.ended.set()
         self.watcher.join()
-        if self.summary:
+        if self.summary and sys.exception() is None:
             print_summary(finished_records(self.folder), self.swept, self.folder)

@@ -4,34 +4,29 @@ from datetime import datetime
 from pathlib import Path
 
 from hydra import initialize_config_module
-from hydra.core.global_hydra import GlobalHydra
-from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
-from hydra.utils import execution_whitelist
 
 from dsreg.experiments.exhibits.drawing import draw
 from dsreg.experiments.exhibits.scorecard import write_scorecard
-from dsreg.experiments.exhibits.study import Study, stored_studies
+from dsreg.experiments.exhibits.study import Study, experiment_names, stored_studies
 from dsreg.experiments.run.records import Record
 from dsreg.experiments.sweep import app
-from dsreg.experiments.sweep.monitor import FAILED, finished_records
-from dsreg.experiments.sweep.plans import Plan, experiment_names, plan_of
+from dsreg.experiments.sweep.internals import multirun, quoted
+from dsreg.experiments.sweep.monitor import FAILED, finished_records, reuse
+from dsreg.experiments.sweep.plans import Plan, plan_of
 
 RESULTS, OUTPUTS = Path("results"), Path("outputs")
 
 
 def _run(plan: Plan, logs: Path) -> list[Record]:
     """All sweeps of the plan, each to its end even if another has failed."""
-    hydra = GlobalHydra.instance().hydra
-    assert hydra is not None
     group = f"{plan.name}_{datetime.now():%Y-%m-%d_%H-%M-%S_%f}"
     records = []
     for index, sweep in enumerate(plan.sweeps):
         folder = logs / group / str(index)
-        quoted = QuotedString(str(folder), Quote.single).with_quotes()
-        housekeeping = ["hydra.mode=MULTIRUN", f"hydra.sweep.dir={quoted}", "hydra.callbacks.sweep.summary=false"]
+        housekeeping = [f"hydra.sweep.dir={quoted(folder)}", "hydra.callbacks.sweep.summary=false"]
         try:
-            hydra.multirun("config", app.job, [f"group={group}", *sweep, *housekeeping], with_log_configuration=False)
+            multirun(app.job, [f"group={group}", *sweep, *housekeeping])
         except Exception:
             if not any(folder.glob(f"*/{FAILED}")):
                 raise
@@ -51,16 +46,17 @@ def _reproduce_one(name: str, overrides: list[str], out: Path | None) -> Path:
     if plan.changes and any(not study.changes for study in stored_studies(root) if study.name == name):
         raise ValueError(f"{root / name} holds the full experiment, which a changed run never replaces; change --out")
     records = _run(plan, (out or OUTPUTS) / "logs")
-    print(draw(Study.store(root / name, plan, records)))
+    study = Study.store(root / name, records, plan.report, plan.swept, plan.changes)
+    print(draw(study), reuse(records), sep="\n")
     return root
 
 
-def reproduce(name: str, overrides: list[str], out: Path | None) -> None:
+def reproduce(name: str, overrides: list[str], out: Path | None, config_dir: Path | None = None) -> None:
     """Regenerate one experiment, or `all`, into out/NAME. By default that is results/, or outputs/ if overridden."""
     if name not in ("all", *experiment_names()):
         raise ValueError(f"There is no experiment {name!r}; choose all, or one of {', '.join(experiment_names())}")
     failures, root = [], None
-    with initialize_config_module(app.CONFIG_MODULE, job_name="dsreg"), execution_whitelist("dsreg.*"):
+    with initialize_config_module(app.CONFIG_MODULE, job_name="dsreg"):
         for each in experiment_names() if name == "all" else [name]:
             try:
                 root = _reproduce_one(each, overrides, out)
@@ -74,7 +70,7 @@ def reproduce(name: str, overrides: list[str], out: Path | None) -> None:
         raise RuntimeError("\n".join(failures))
 
 
-def redraw(out: Path | None) -> None:
+def redraw(out: Path | None, config_dir: Path | None = None) -> None:
     """Draw every stored experiment and the scorecard again, without running anything."""
     root = out or RESULTS
     studies = stored_studies(root)

@@ -10,9 +10,8 @@ import pytest
 from dsreg.experiments.exhibits.claims import Claim, claims_of
 from dsreg.experiments.exhibits.flags import flagged
 from dsreg.experiments.exhibits.scorecard import findings, write_scorecard
-from dsreg.experiments.exhibits.study import Study, stored_studies
+from dsreg.experiments.exhibits.study import Study, experiment_names, stored_studies
 from dsreg.experiments.exhibits.tables import statistics
-from dsreg.experiments.sweep.plans import experiment_names
 
 RESULTS = Path(__file__).parents[2] / "results"
 OURS = {"method": "ours", "metric": "mcc"}

@@ -20,7 +20,8 @@ import yaml
 from hydra import compose, initialize_config_module
 
 from dsreg.cli import main
-from dsreg.experiments.sweep import app, fingerprint, plans
+from dsreg.experiments.sweep import app, plans
+from dsreg.experiments.sweep.internals import multirun, parse, quoted
 
 SERIAL = "hydra.launcher.n_jobs=1"
 CHEAP = {"benchmark": "diverse", "benchmark.n_latents": 4, "samples.fit": 300, "samples.test": 100}
@@ -77,29 +78,19 @@ def add_experiment(name, **sweep):
     Path(f"toy_conf/experiment/{name}.yaml").write_text(yaml.safe_dump(experiment, sort_keys=False))
 
 
-def forget_toy():
-    """What starting a new process does."""
-    sys.modules.pop("toy", None)
-    sys.modules.pop("toy_conf", None)
-    fingerprint._read.cache_clear()
-    fingerprint._source.cache_clear()
-
-
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+def project(folder, monkeypatch):
     """A folder and a cache of the test's own, with a copy of the configs that has a toy method and experiment."""
-    monkeypatch.chdir(tmp_path)
     shutil.copytree(str(files("dsreg.conf")), "toy_conf")
     Path("toy.py").write_text(TOY)
     Path("toy_conf/methods/toy.yaml").write_text("toy: {_target_: toy.method, _partial_: true, knob: 0}")
     add_experiment("toy")
-    monkeypatch.syspath_prepend(tmp_path)
-    for module in (app, plans):
-        monkeypatch.setattr(module, "CONFIG_MODULE", "toy_conf")
-    for name, value in {"XDG_CACHE_HOME": tmp_path / "cache", "PYTHONPATH": tmp_path, "OMP_NUM_THREADS": 1}.items():
-        monkeypatch.setenv(name, str(value))
-    yield
-    forget_toy()
+    monkeypatch.setattr(app, "CONFIG_MODULE", "toy_conf")
+    monkeypatch.setattr("dsreg.experiments.sweep.reproduce.experiment_names", lambda: ["toy", "real"])
+    monkeypatch.setenv(
+        "PYTHONPATH", os.pathsep.join([str(folder), *os.environ.get("PYTHONPATH", "").split(os.pathsep)])
+    )
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
 
 
 def reproduce(*arguments, name="toy"):
@@ -192,7 +183,7 @@ def test_killed_halfway_then_two_sweeps_at_once():
     assert values("first", "stored") == values("second", "stored") == {0: 0, 1: 1, 2: 2, 3: 3}
 
 
-def test_no_stale_or_leftover_run_enters_the_table():
+def test_no_stale_or_leftover_run_enters_the_table(new_process):
     assert reproduce("seed=range(3)") == reproduce("seed=range(2)") == 0
     assert values("outputs/toy", "version") == {0: 1, 1: 1}
     assert calls() == {0: 1, 1: 1, 2: 1}
@@ -201,14 +192,42 @@ def test_no_stale_or_leftover_run_enters_the_table():
     assert values("outputs/toy", "knob") == {0: 5}
 
     Path("toy.py").write_text(TOY + "# Only a comment.\n")
-    forget_toy()
+    new_process()
     assert reproduce("seed=1") == 0
     assert calls()[1] == 1
 
     Path("toy.py").write_text(TOY.replace("VERSION = 1", "VERSION = 20"))
-    forget_toy()
+    new_process()
     assert reproduce("seed=1") == 0
     assert values("outputs/toy", "version") == {1: 20}
+
+
+def test_adding_a_method_runs_only_that_method_and_the_sweep_says_so(capsys):
+    for methods, reused in {"pca": "0 of 2", "pca,toy": "2 of 4", "toy,varimax,pca": "4 of 6"}.items():
+        assert reproduce(f"methods=[{methods}]", "seed=0,1") == 0
+        assert f"Reused {reused} results" in capsys.readouterr().out
+    assert calls() == {0: 1, 1: 1}
+    assert reproduce("seed=0", "resume=false") == 0
+    assert calls() == {0: 2, 1: 1} and "Reused 0 of 1" in capsys.readouterr().out
+
+
+def test_a_finished_sweep_is_repeated_without_loading_torch():
+    assert reproduce("seed=0,1") == 0
+    output = finish(start("methods=[toy]", "seed=0,1", SERIAL, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}))
+    assert "Reused 2 of 2" in output
+    assert "| hydra\n" in output and " torch\n" not in output
+
+
+def test_hydras_internals_behave_as_we_assume():
+    seen, where = [], "it's (a=1) é"
+    with initialize_config_module("toy_conf"):
+        multirun(
+            lambda config: seen.append(config.seed),
+            ["seed=3,4", SERIAL, "~hydra.callbacks.sweep", f"hydra.sweep.dir={quoted(where)}"],
+        )
+    assert seen == [3, 4] and Path(where, "1").is_dir()
+    (axis,) = parse(["++seed=0", "seed=range(2)"]).values()
+    assert list(axis.sweep_iterator()) == [0, 1]
 
 
 def test_a_changed_run_says_so_and_never_replaces_the_results(capsys):

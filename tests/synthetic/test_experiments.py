@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from dsreg.cli import main
-from dsreg.experiments.exhibits.claims import NOT_RUN, REPRODUCED, claims_of
+from dsreg.experiments.exhibits.claims import REPRODUCED, claims_of
 
 
 def test_figure11_checks_the_guarantee_and_its_control(tmp_path):
@@ -13,9 +13,9 @@ def test_figure11_checks_the_guarantee_and_its_control(tmp_path):
     assert "Of 1 guaranteed fits, the count succeeds in 1 and ℓ1 in 1" in caption
     assert "check trips in 1 of 1 runs" in caption
     rows = pd.read_csv(tmp_path / "figure11" / "runs.csv")
-    guarantee, agreement, control = (claim.judge(rows, set()).verdict for claim in claims_of("figure11"))
+    guarantee, _, control = (claim.judge(rows, set()).verdict for claim in claims_of("figure11"))
     assert guarantee == control == REPRODUCED
-    assert agreement != NOT_RUN
+    assert rows.query("method == 'exact_l1' and metric == 'agreement'")["value"].tolist() == [1]
 
 
 def test_table5_sets_the_latent_only_rotations_beside_dsreg_and_the_oracle(tmp_path):

@@ -7,4 +7,4 @@ recipe:
   muon_lr: 0.02
   bf16: true
   restarts: 1
-  held_out: ${budget:1024,128}
+  held_out: 1024

@@ -1,0 +1,27 @@
+"""All that the suite uses of Hydra beyond its documented interface."""
+
+from collections.abc import Callable, Iterable
+
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.utils import execution_whitelist
+from omegaconf import DictConfig
+
+
+def parse(overrides: Iterable[str]) -> dict[str, Override]:
+    """By key; of two overrides of one key the later holds, as in Hydra's sweeper."""
+    return {item.key_or_group: item for item in OverridesParser.create().parse_overrides(list(overrides))}
+
+
+def quoted(value: object) -> str:
+    """As the value of an override, whatever characters it holds."""
+    return QuotedString(str(value), Quote.single).with_quotes()
+
+
+def multirun(job: Callable[[DictConfig], None], overrides: list[str]) -> None:
+    """What `--multirun` does, for which Hydra has no function. Hydra must be initialised."""
+    hydra = GlobalHydra.instance().hydra
+    assert hydra is not None
+    with execution_whitelist("dsreg.*"):
+        hydra.multirun("config", job, [*overrides, "hydra.mode=MULTIRUN"], with_log_configuration=False)
