@@ -23,7 +23,7 @@ experiment:
       benchmark: identical
       benchmark.n_latents: "8,16"
       benchmark.rho: "[0.95,0.8]"
-      methods.dsreg_auto.successors: true
+      methods: "[dsreg_paper,dsreg_successors,oracle]"
       samples.fit: "2000,6000,20000"
       seed: range(10)
     - benchmark: dsprites

@@ -1,4 +1,3 @@
 dsreg_auto:
   _target_: dsreg.experiments.methods.estimated.auto
   _partial_: true
-  successors: false # true gives it h_next
