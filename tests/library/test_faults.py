@@ -89,6 +89,7 @@ CHANGES = {
     "uint8": lambda a: (255 * (a - a.min()) / np.ptp(a)).round().astype(np.uint8),
     "float16": lambda a: a.astype(np.float16),
     "bfloat16": lambda a: torch.tensor(a).bfloat16(),
+    "float8": lambda a: torch.tensor(a).to(torch.float8_e4m3fn),
     "requires grad": lambda a: torch.tensor(a, dtype=torch.float32, requires_grad=True),
 }
 
@@ -155,6 +156,61 @@ def test_a_value_that_is_not_finite_is_placed(name, value):
     inputs[name][1234, 2] = value
     with pytest.raises(ValueError, match=f"^{name} has NaN or infinity at row 1234, column 2"):
         DSReg().fit(**inputs)
+
+
+class MaskedOnDisk:
+    """Like a netCDF variable, it shows its mask only in the rows that are read."""
+
+    def __init__(self, masked):
+        self.masked, self.shape = masked, masked.shape
+
+    def __getitem__(self, rows):
+        return self.masked[rows]
+
+
+@pytest.mark.parametrize("form", [np.ma.asarray, list, MaskedOnDisk])
+@pytest.mark.parametrize("name", ["h", "x", "h_next"])
+def test_a_fill_value_is_never_read_as_data(name, form, monkeypatch):
+    monkeypatch.setattr("dsreg.core.arrays.BLOCK_ELEMENTS", 4000)  # the row is counted across blocks
+    inputs = {"h": H.copy(), "x": X.copy(), "h_next": H.copy()}
+    inputs[name][1234, 2] = -9999
+    inputs[name] = form(np.ma.masked_equal(inputs[name], -9999))
+    with pytest.raises(ValueError, match=f"^{name} is masked at row 1234, column 2"):
+        DSReg().fit(**inputs)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return DSReg(random_state=0).fit(H, X)
+
+
+def test_a_mask_counts_outside_the_fit_too_unless_it_hides_nothing(model):
+    for use in (model.transform, model.inverse_transform, lambda code: mcc(code, Z)):
+        with pytest.raises(ValueError, match="masked at row"):
+            use(np.ma.masked_greater(H, 3))
+    np.testing.assert_array_equal(latents(np.ma.masked_greater(H, 99), np.ma.asarray(X)), model.transform(H))
+
+
+@pytest.mark.parametrize("view", [np.s_[::-1], np.s_[:1:-2], np.s_[0::-1], np.s_[:, ::-1]], ids=str)
+def test_a_reversed_view_is_transformed_like_its_copy(model, view):
+    for use in (model.transform, model.inverse_transform):
+        np.testing.assert_array_equal(use(H[view]), use(H[view].copy()))
+
+
+@pytest.mark.parametrize("layout", [torch.sparse_coo, torch.sparse_csr])
+def test_a_sparse_tensor_is_refused_with_the_remedy(model, layout):
+    with warnings.catch_warnings(action="ignore"):  # torch calls CSR a beta
+        sparse = torch.tensor(H).to_sparse(layout=layout)
+    for name, use in (("h", model.transform), ("x", lambda x: DSReg().fit(H, x))):
+        with pytest.raises(ValueError, match=rf"^{name} .*sparse.*{name}\.to_dense\(\)"):
+            use(sparse)
+
+
+def test_types_without_arithmetic_in_torch_are_transformed_by_their_values(model):
+    small = torch.tensor(H).to(torch.float8_e5m2).requires_grad_()
+    torch.testing.assert_close(model.transform(small), model.transform(small.float()))
+    np.testing.assert_array_equal(model.transform(H.astype(np.longdouble)), model.transform(H))
+    np.testing.assert_allclose(model.transform(H > 0), model.transform(1.0 * (H > 0)), atol=1e-5)
 
 
 def test_row_counts_that_differ_are_both_given():
