@@ -151,7 +151,8 @@ def _requirements(library: str) -> set[str]:
 
 def _libraries(words: Iterable[str]) -> set[str]:
     """The libraries that provide these packages, and all that they require."""
-    found, pending = {"python"}, {name for word in words if not is_ours(word) for name in _providers().get(word, ())}
+    packages = {word.replace("-", "_") for word in words} - {"dsreg"}  # code may also name a library to find its files
+    found, pending = {"python"}, {name for package in packages for name in _providers().get(package, ())}
     while pending := pending - found:
         found |= pending
         pending = {name for library in pending for name in _requirements(library)}

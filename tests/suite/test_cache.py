@@ -2,6 +2,7 @@
 
 import ast
 import os
+from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
@@ -122,6 +123,7 @@ def test_a_new_version_of_a_simulator_repeats_what_it_simulated(config, made, ne
     stages = made(simulated)
     assert stages >= {"episodes", "pca"} and made(synthetic) == {"pca"}
     assert made(simulated) == set()
+    Path(library).symlink_to(distribution(library).locate_file(library))
     Path(f"{library}-99.dist-info").mkdir()
     Path(f"{library}-99.dist-info/METADATA").write_text(f"Name: {library}\nVersion: 99\n")
     new_process()
