@@ -7,10 +7,13 @@ from weakref import WeakSet
 import numpy as np
 import pytest
 import torch
+from hydra import compose, initialize_config_module
+from omegaconf import OmegaConf
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from dsreg import DSReg, UnresolvedWarning, fit_rotation
+from dsreg.experiments.run import runner
 from dsreg.experiments.speed.samples import banded_sample
 from dsreg.methods import paper
 from dsreg.metrics import mcc
@@ -42,6 +45,8 @@ class StandInCuda(TorchFunctionMode):
         on_gpu = any(map(self.holds, given))
         if on_gpu and name in ("device", "is_cuda", "is_cpu"):
             return {"device": torch.device("cuda", 0), "is_cuda": True, "is_cpu": False}[name]
+        if name in ("device", "_parse_to", "_has_compatible_shallow_copy_type", "__set__"):
+            return func(*args, **kwargs)  # these only name a device, or swap a module's parameters
         if on_gpu and name in ("numpy", "__array__"):
             raise TypeError("a CUDA tensor was read as a NumPy array")
         if name in ("cpu", "cuda"):
@@ -122,6 +127,22 @@ def test_given_jacobians_keep_their_device(cuda, criterion):
     rotation = fit_rotation((sparse @ mixing.T).to(cuda), criterion)
     assert rotation.is_cuda
     assert (rotation.cpu() @ mixing).abs().amax(1).min() > 0.99
+
+
+@pytest.mark.filterwarnings("ignore:.*CUDA is not available")
+@pytest.mark.parametrize("world", [["benchmark=triangular"], ["benchmark=object_scenes", "encoder.recipe.bf16=false"]])
+def test_a_run_trains_and_fits(world, tmp_path, monkeypatch, request):
+    """The stand-in has no autocast, so both worlds train in float32."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    small = ["encoder.recipe.steps=3", "samples.fit=200", "samples.test=100"]
+    small += ["methods=[dsreg_paper,oracle]", "probes=[recovery]"]
+
+    def score(device):
+        with initialize_config_module("dsreg.conf"):
+            config = compose("config", [*world, *small, f"device={device}"])
+        return runner.run(OmegaConf.to_container(config, resolve=True)).metrics["oracle"]["mcc"]
+
+    assert score("cpu") == pytest.approx(score(request.getfixturevalue("cuda")), abs=0.05)
 
 
 @pytest.mark.parametrize(
