@@ -33,9 +33,9 @@ def _measured_fit(h: np.ndarray, x: np.ndarray) -> tuple[DSReg, int]:
 
 
 def mapped_fit(widths: Sequence[int] = (8, 16, 48, 128, 1024)) -> Iterator[Line]:
-    """The whole default fit from mapped arrays: banded world, p = 2d, n = max(20,000, 48d), held-out MCC."""
+    """The whole default fit from mapped arrays: banded world, p = 2d, held-out MCC."""
     for d in widths:
-        world, n = FootprintWorld(0, banded, d), max(20_000, 48 * d)
+        world, n = FootprintWorld(0, banded, d), max(20_000, 48 * d) if d > 8 else 2000
         mixing, generator = haar(d, stream(0, "orbit")), stream(0, "speed")
         with TemporaryDirectory() as folder:
             h, x = (open_memmap(Path(folder, name), "w+", np.float32, (n, p)) for name, p in (("h", d), ("x", 2 * d)))
