@@ -23,15 +23,17 @@ from dsreg.core.errors import UnresolvedWarning
 from dsreg.inputs.observations import Observations
 from dsreg.inputs.preparation import prepare
 from dsreg.inputs.problem import Answer, Problem
-from dsreg.inputs.settings import Settings, default_neighbours, rows_to_judge
+from dsreg.inputs.settings import Settings, count_asked, default_neighbours, rows_to_judge
 from dsreg.inputs.whitening import Whitening, project
 from dsreg.jacobians.footprints import order_and_signs
 from dsreg.jacobians.modes import paper_jacobians
 from dsreg.methods.auto import fit_auto
 from dsreg.methods.few_rows import TOO_FEW_ROWS, fit_unchecked
 from dsreg.methods.paper import fit_paper, fit_recipe
-from dsreg.subspace.cut import best_subspace
+from dsreg.subspace.factors import Subspace, find_subspace
 from dsreg.subspace.moving import dependency_axes
+
+_ADDED_LATER = ("spectrum_", "count_is_clear_")  # None in a model that was saved without them
 
 
 class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -39,7 +41,8 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
 
     Parameters
     ----------
-    n_components : keep only this many directions of h: those that move x most.
+    n_components : how many latents to keep. "auto" finds the factors' subspace and its size, and None keeps every
+        direction of h. method="paper" keeps every direction unless it is given a number.
     method : "auto" proposes several rotations, picks one without labels and says what to trust; "paper" is the bare
         published method.
     solver : "lbfgs", or "adam" for the published recipe (with method="paper").
@@ -53,6 +56,9 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
 
     Attributes
     ----------
+    n_components_ : k, the number of latents.
+    spectrum_ : the share of h and x that each direction added as the search picked it; None if there was no search.
+    count_is_clear_ : whether the data settle k; None unless k was found.
     components_ : (k, d), and mean_ : (d,). The latents are (h - mean_) @ components_.T.
     mixing_ : (d, k), the way back.
     rotation_ : (k, k), the orthogonal part, after whitening.
@@ -66,44 +72,54 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     n_iter_ : steps of the solver.
     """
 
-    def fit(self, h: Array, x: Array = None, *, h_next: Array | None = None) -> Self:
+    def fit(
+        self,
+        h: Array,
+        x: Array = None,
+        *,
+        h_next: Array | None = None,
+        episodes: Array | None = None,
+        actions: Array | None = None,
+    ) -> Self:
         """Fit to an (n, d) embedding h and the (n, ...) readings or images x behind it.
 
-        `h_next`, the embedding of each row's successor, lets time scales split latents with one footprint, and
-        guide the cut to `n_components`.
+        If the rows are in time order, `episodes` (n,) holds ids that change at each reset, and `actions[i]` leads from
+        row i to row i + 1. For rows in any order, `h_next` is the embedding of each one's successor. Time helps to find
+        the factors in a wide embedding, and splits latents with one footprint.
         """
         if x is None:
             raise ValueError("x, the observations, is missing: DSReg requires y to be passed, but the target y is None")
         embedding = as_array(h, "h")
         successors = None if h_next is None else as_array(h_next, "h_next")
-        whitening, observations, problem = prepare(self, embedding, as_array(x, "x"), successors)
+        whitening, observations, problem = prepare(self, embedding, as_array(x, "x"), successors, episodes, actions)
         n_dropped = embedding.shape[1] - len(whitening.matrix)
-        needed = rows_to_judge(self.n_neighbors or default_neighbours(len(whitening.matrix)))
         with _progress(self.verbose) as begin:
             problem = replace(problem, begin=begin)
-            if self.n_components and self.n_components < len(whitening.matrix):
-                begin("cut")
-                whitening, problem = self._cut(whitening, problem, self.n_components)
-            if self.method == "paper":
-                answer = fit_recipe(problem) if self.solver == "adam" else fit_paper(problem, self.evaluation)
-            else:
-                answer = fit_auto(problem) if len(problem.h) >= needed else fit_unchecked(problem, needed)
+            subspace = self._subspace(problem, whitening)
+            if subspace.basis is not None:
+                whitening, problem = whitening.within(subspace.basis), problem.within(subspace.basis)
+            answer = subspace.qualify(self._rotate(problem))
         validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
-        self.n_dropped_ = n_dropped
+        self.n_dropped_, self.count_is_clear_ = n_dropped, subspace.clear if self.n_components == "auto" else None
+        self.spectrum_ = None if subspace.spectrum is None else np.array(subspace.spectrum)
         self._keep(answer, whitening, observations)
         self._warn()
         return self
 
-    def _cut(self, whitening: Whitening, problem: Problem, n_components: int) -> tuple[Whitening, Problem]:
+    def _subspace(self, problem: Problem, whitening: Whitening) -> Subspace:
+        asked = count_asked(self)
+        if self.n_components in (None, len(whitening.matrix)) or (self.method == "paper" and not asked):
+            return Subspace()
+        problem.begin("subspace")
         if self.method == "paper":
-            basis = dependency_axes(paper_jacobians(problem, self.evaluation))[1][:n_components]
-        else:
-            basis = best_subspace(problem, n_components)
-        h_next = None if problem.h_next is None else problem.h_next @ basis.T.float()
-        return (
-            replace(whitening, matrix=basis @ whitening.matrix, inverse=whitening.inverse @ basis.T),
-            replace(problem, h=problem.h @ basis.T.float(), h_next=h_next),
-        )
+            return Subspace(dependency_axes(paper_jacobians(problem, self.evaluation))[1][:asked])
+        return find_subspace(problem, whitening.inverse, asked, self._rotate)
+
+    def _rotate(self, problem: Problem) -> Answer:
+        if self.method == "paper":
+            return fit_recipe(problem) if self.solver == "adam" else fit_paper(problem, self.evaluation)
+        needed = rows_to_judge(self.n_neighbors or default_neighbours(problem.h.shape[1]))
+        return fit_auto(problem) if len(problem.h) >= needed else fit_unchecked(problem, needed)
 
     def _keep(self, answer: Answer, whitening: Whitening, observations: Observations) -> None:
         order, signs = order_and_signs(answer.footprints, answer.slopes)
@@ -127,7 +143,7 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             self.unresolved_, self.unresolved_reasons_ = [group for group, _ in groups], [why for _, why in groups]
 
     def _warn(self) -> None:
-        if self.n_dropped_:
+        if self.n_dropped_ and self.n_dropped_ + self.n_components_ == len(self.mean_):  # a cut drops far more
             warnings.warn(
                 f"Dropped {self.n_dropped_} of the {len(self.mean_)} directions of h, which have no variance "
                 "(constant or duplicated columns, or a collapsed embedding).",
@@ -176,13 +192,17 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         """Read a model written by `save`."""
         parameters, fitted = read_model(Path(path))
         model = cls(**parameters)
-        for name, value in fitted.items():
+        for name, value in (dict.fromkeys(_ADDED_LATER) | fitted).items():
             setattr(model, name, value)
         return model
 
     @property
-    def _n_features_out(self) -> int:
+    def n_components_(self) -> int:
         return len(self.components_)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_components_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

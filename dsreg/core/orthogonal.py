@@ -21,6 +21,11 @@ def polar(matrix: Tensor) -> Tensor:
     return u @ vt
 
 
+def complete(rows: Tensor) -> Tensor:
+    """A square orthogonal matrix whose first j rows span the first j of `rows`, for every j."""
+    return torch.linalg.qr(rows.mT, mode="complete").Q.mT
+
+
 def tidy(rotation: Tensor) -> Tensor:
     """Remove the drift that rounding leaves in a nearly orthogonal matrix: one Newton–Schulz step, in float64."""
     rotation = rotation.double()

@@ -8,10 +8,11 @@ from torch import Tensor
 
 from dsreg.core import limits
 from dsreg.core.arrays import Array
+from dsreg.inputs.episodes import read_recording
 from dsreg.inputs.observations import Observations, pooled_shape, read_observations
 from dsreg.inputs.problem import Problem
 from dsreg.inputs.rows import deal, distinct_rows
-from dsreg.inputs.settings import N_ANCHORS, Settings, check_settings, default_neighbours, rows_to_judge
+from dsreg.inputs.settings import N_ANCHORS, Settings, check_settings, count_asked, default_neighbours, rows_to_judge
 from dsreg.inputs.whitening import Whitening, fit_whitening
 
 
@@ -20,15 +21,23 @@ def _check_rows(settings: Settings, n: int, d: int, what: str) -> None:
         raise ValueError(f"n_neighbors={k} cannot span {d} dimensions; ask for more than {d}, or leave it unset")
     # Auto's own neighbourhood shrinks to the rows that there are. One that was asked for does not.
     for_auto = rows_to_judge(k) if settings.n_neighbors else d + 2
+    if settings.n_components is not None and not settings.n_neighbors:  # only the directions that are kept need rows
+        for_auto = min(for_auto, rows_to_judge(default_neighbours(count_asked(settings) or 1)))
     needed = k + 1 if settings.method == "paper" else for_auto
     if n < needed:
         raise ValueError(f"h has {n} {what}, and its {d} dimensions need at least {needed} rows with these settings")
 
 
 def prepare(
-    settings: Settings, h: Array, x: Array, h_next: Array | None = None, enough_rows: int = limits.ENOUGH_ROWS
+    settings: Settings,
+    h: Array,
+    x: Array,
+    h_next: Array | None = None,
+    episodes: Array | None = None,
+    actions: Array | None = None,
+    enough_rows: int = limits.ENOUGH_ROWS,
 ) -> tuple[Whitening, Observations, Problem]:
-    check_settings(settings, h_next is not None)
+    check_settings(settings, h_next is not None or episodes is not None)
     limits.check_shapes(h, x, h_next)
     n, d = h.shape
     _check_rows(settings, n, d, "sample(s)")
@@ -40,10 +49,11 @@ def prepare(
     generator = torch.Generator().manual_seed(int(check_random_state(settings.random_state).randint(2**31 - 1)))
 
     whitening = fit_whitening(h, settings.whiten, device)
-    if (settings.n_components or 0) > len(whitening.matrix):
+    if (count_asked(settings) or 0) > len(whitening.matrix):
         raise ValueError(f"n_components={settings.n_components}, but h varies in {len(whitening.matrix)} directions")
     keep = distinct_rows(h, device)
     _check_rows(settings, int(keep.sum()), d, "distinct rows")
+    recording = read_recording(h, h_next, episodes, actions, whitening, torch.ones_like(keep), n_held, generator)
     if keep.sum() > n_held:
         distinct = keep.nonzero()[:, 0]
         keep[distinct[torch.randperm(len(distinct), generator=generator)[n_held:]]] = False
@@ -52,7 +62,7 @@ def prepare(
         h=deal(whitening.normalised(h, "h", keep)),
         x=deal(observations.values),
         units=(observations.scale / observations.scale.square().mean().sqrt()).float(),
-        h_next=None if h_next is None else deal(whitening.normalised(h_next, "h_next", keep)),
+        recording=recording,
         generator=generator,
         n_neighbors=settings.n_neighbors,
         n_anchors=settings.n_anchors,

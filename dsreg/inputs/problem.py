@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
+from dsreg.inputs.episodes import Recording
 from dsreg.inputs.settings import RIDGE
 
 
@@ -16,7 +17,7 @@ class Problem:
     h: Tensor  # (n, d) centred, and whitened or at least of unit mean variance
     x: Tensor  # (n, p) centred columns of unit variance
     units: Tensor  # (p,) each column's standard deviation before that, with a mean square of 1
-    h_next: Tensor | None
+    recording: Recording | None  # if the user said which row follows which
     generator: torch.Generator
     n_neighbors: int | None
     n_anchors: int | None
@@ -33,7 +34,11 @@ class Problem:
     def halves(self) -> list[Problem]:
         """The first half of the rows and the second, which `prepare` has dealt in blocks."""
         parts = zip(self.h.tensor_split(2), self.x.tensor_split(2), strict=True)
-        return [replace(self, h=h, x=x, h_next=None) for h, x in parts]
+        return [replace(self, h=h, x=x, recording=None) for h, x in parts]
+
+    def within(self, basis: Tensor) -> Problem:
+        """The problem in the subspace of h that (k, d) orthonormal rows span."""
+        return replace(self, h=self.h @ basis.T.float(), recording=self.recording and self.recording.within(basis))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from math import ceil, inf
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -36,7 +36,10 @@ def _is_count(value: Any) -> bool:
 _COUNT_OR_NONE: Rule = (lambda value: value is None or _is_count(value), "a whole number from 1, or None")
 _FLAG: Rule = (lambda value: isinstance(value, bool | np.bool), "True or False")
 _RULES: dict[str, Rule] = {
-    "n_components": _COUNT_OR_NONE,
+    "n_components": (
+        lambda value: value is None or _is_count(value) or (isinstance(value, str) and value == "auto"),
+        "'auto', a whole number from 1, or None",
+    ),
     "method": _one_of("auto", "paper"),
     "solver": _one_of("lbfgs", "adam"),
     "evaluation": _one_of("auto", "materialised", "factored", "sampled"),
@@ -55,7 +58,7 @@ _RULES: dict[str, Rule] = {
 class Settings:
     """`DSReg` takes its constructor from here, and says what each parameter means."""
 
-    n_components: int | None = None
+    n_components: int | Literal["auto"] | None = "auto"
     _: KW_ONLY
     method: str = "auto"
     solver: str = "lbfgs"
@@ -72,6 +75,10 @@ class Settings:
     verbose: bool = False
 
 
+def count_asked(settings: Settings) -> int | None:
+    return None if isinstance(settings.n_components, str) else settings.n_components
+
+
 def check_settings(settings: Settings, has_successors: bool) -> None:
     """Refuse a value that is not allowed, and one that would do nothing."""
     for name, (allows, words) in _RULES.items():
@@ -80,7 +87,7 @@ def check_settings(settings: Settings, has_successors: bool) -> None:
     if settings.method == "auto" and (settings.solver, settings.evaluation) != ("lbfgs", "auto"):
         raise ValueError("solver and evaluation are settings of method='paper'; choose it, or leave them unset")
     if settings.method == "paper" and has_successors:
-        raise ValueError("method='paper' makes no use of successors (h_next); leave them out, or use method='auto'")
+        raise ValueError("method='paper' makes no use of episodes or h_next; leave them out, or use method='auto'")
     if settings.solver == "adam" and (settings.evaluation in ("factored", "sampled") or settings.max_iter != MAX_ITER):
         raise ValueError(
             "solver='adam' is the published recipe, which holds every Jacobian and takes a fixed number of steps; "

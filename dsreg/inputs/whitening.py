@@ -1,6 +1,6 @@
 """The affine map that gives an embedding zero mean and identity covariance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -45,6 +45,10 @@ class Whitening:
     def normalised(self, h: Array, name: str, keep: Tensor) -> Tensor:
         """The kept rows at unit RMS, so that a ridge means the same in any units."""
         return project(h, self.mean, self.matrix / self.scale, name=name, keep=keep)
+
+    def within(self, basis: Tensor) -> Whitening:
+        """Then onto the subspace that (k, rank) orthonormal rows span."""
+        return replace(self, matrix=basis @ self.matrix, inverse=self.inverse @ basis.T)
 
 
 def _moments(h: Array, device: torch.device | str) -> tuple[Tensor, Tensor, float]:

@@ -36,8 +36,8 @@ def fit_auto(problem: Problem) -> Answer:
     rotation = found.checked(problem.max_iter)
     problem.begin("diagnostics")
     trust = assess(h, rotation.float(), half_rotations, smooth.jacobians, local_evidence)
-    if problem.h_next is not None:
-        rotation, trust, n_freed = split_by_time_scale(rotation, trust, h, problem.h_next)
+    if problem.recording is not None:
+        rotation, trust, n_freed = split_by_time_scale(rotation, trust, problem.recording.steps())
         choice += f"; time scales separated {n_freed} latents"
     after, before, _ = summarise([jacobians], rotation)
     return Answer(rotation, after, before, rotation.float() @ smooth.slopes.T, choice, found.n_iter, trust)

@@ -10,7 +10,7 @@ from dsreg.trust.assess import SAME_FOOTPRINT
 _SURE = 5.0
 
 
-def split_by_time_scale(rotation: Tensor, trust: Trust, h: Tensor, h_next: Tensor) -> tuple[Tensor, Trust, int]:
+def split_by_time_scale(rotation: Tensor, trust: Trust, steps: Tensor) -> tuple[Tensor, Trust, int]:
     """Turn each group with one footprint onto the eigenvectors of Cov(z⁺ − z), which is diag(2(1 − ρ)) for the truth.
 
     Latents whose eigenvalues differ by less than their sampling error stay together. Also returns how many came free.
@@ -20,9 +20,9 @@ def split_by_time_scale(rotation: Tensor, trust: Trust, h: Tensor, h_next: Tenso
     for group, reason in zip(trust.groups, trust.reasons, strict=True):
         parts = [group]
         if reason == SAME_FOOTPRINT:
-            change = ((h_next - h) @ rotation[group].T.to(h)).double()
+            change = (steps @ rotation[group].T.to(steps)).double()
             rates, axes = torch.linalg.eigh(change.T.cov())
-            gaps = rates.clamp(min=1e-12).log().diff() > _SURE * 2 / len(h) ** 0.5
+            gaps = rates.clamp(min=1e-12).log().diff() > _SURE * 2 / len(steps) ** 0.5
             if gaps.any():
                 rotation[group] = axes.T @ rotation[group]
                 first, second = (torch.linalg.eigh(half.T.cov()).eigenvectors for half in change.chunk(2))

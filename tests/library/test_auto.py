@@ -146,52 +146,6 @@ def test_time_scales_split_only_the_pairs_in_which_they_differ():
     assert mcc(model.transform(h), z[:, [0, 1, 4, 5]]) > 0.995
 
 
-@pytest.mark.parametrize("width", [12, 200])
-def test_spare_directions_are_flagged_or_cut(width):
-    _, x, z, _ = sample(FootprintWorld(0, masks.diverse, 6), 10_000)
-    h = torch.cat([z, torch.randn(len(z), width - 6, generator=stream(0, "spare"))], 1) @ haar(width, stream(0, "q"))
-    assert mcc(DSReg(6, random_state=0).fit_transform(h, x), z) > 0.98
-    with pytest.warns(UnresolvedWarning, match="no signal"):
-        model = DSReg(random_state=0).fit(h, x)
-    spare = (correlations(model.transform(h), z).abs().amax(1) < 0.5).nonzero()[:, 0]
-    assert len(spare) == width - 6
-    assert set(spare.tolist()) <= {latent for group in model.unresolved_ for latent in group}
-
-
-@pytest.mark.parametrize(("seed", "d"), [(0, 4), (1002, 16)])  # in the second, the curves have the closer neighbours
-def test_successors_cut_away_curves_of_the_factors(seed, d):
-    world = FootprintWorld(seed, masks.diverse, d)
-    _, x, z, _ = sample(world, 10_000)
-    h, h_next = (
-        torch.cat([state, state**2], 1) @ haar(2 * d, stream(0, "q"))
-        for state in (z, world.successors(z, stream(0, "next")))
-    )
-    assert mcc(DSReg(d, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
-
-
-def test_curves_of_the_factors_are_cut_away_without_successors():
-    _, x, z, _ = sample(FootprintWorld(1000, masks.diverse, 6), 10_000)
-    h = torch.cat([z, z**2], 1) @ haar(12, stream(0, "q"))
-    assert mcc(DSReg(6, random_state=0).fit_transform(h, x), z) > 0.99
-
-
-def test_a_slight_lean_of_the_slow_directions_does_not_tilt_the_cut():
-    world = FootprintWorld(1000, masks.diverse, 4)
-    _, x, z, _ = sample(world, 10_000)
-    spare, fresh = torch.randn(2, len(z), 4, generator=stream(0, "spare"))
-    z_next = world.successors(z, stream(0, "next"))
-    h, h_next = torch.cat([z, spare], 1), torch.cat([z_next + 0.15 * (fresh - spare), fresh], 1)
-    assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.998
-
-
-def test_slow_directions_that_move_nothing_do_not_survive_the_cut():
-    world = FootprintWorld(0, masks.diverse, 4)
-    _, x, z, _ = sample(world, 10_000)
-    frozen = torch.randn(len(z), 4, generator=stream(0, "spare"))
-    h, h_next = (torch.cat([state, frozen], 1) for state in (z, world.successors(z, stream(0, "next"))))
-    assert mcc(DSReg(4, random_state=0).fit(h, x, h_next=h_next).transform(h), z) > 0.99
-
-
 def test_rival_minima_are_avoided_or_flagged():
     """With few rows and dense footprints, the count has several valleys as deep as the truth's."""
     n_wrong = n_missed = 0

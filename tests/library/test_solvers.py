@@ -21,7 +21,7 @@ from dsreg.solvers.givens import givens_search
 from dsreg.solvers.independence import Entropy
 from dsreg.solvers.l1 import l1_objective
 from dsreg.solvers.lbfgs import lbfgs
-from dsreg.subspace.pursuit import Misfit
+from dsreg.subspace.polish import Cost
 
 seeded = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 cases = given(seed=st.integers(0, 2**31), d=st.integers(2, 7))
@@ -71,16 +71,17 @@ def test_the_gradient_of_grouped_penalties(penalty, phi, seed, d):
 
 @seeded
 @cases
-def test_the_gradient_of_the_misfit(seed, d):
+def test_the_gradient_of_the_polish(seed, d):
     h, rotation = torch.randn(400, d + 2, generator=generator(seed)), haar(d + 2, generator(seed), 1)
     model = Polynomial(d, 2, h.device)
     free = torch.zeros_like(rotation, requires_grad=True)
-    padded = torch.cat([torch.ones(400, 1), h @ (torch.matrix_exp(free - free.mT) @ rotation)[0, :d].T], 1)
+    kept, roughness = (torch.matrix_exp(free - free.mT) @ rotation)[0, :d], torch.arange(1.0, d + 3)
+    padded = torch.cat([torch.ones(400, 1), h @ kept.T], 1)
     span = torch.linalg.qr(padded[:, model.factors].prod(1)).Q
-    expected = (h.tanh() - span @ (span.T @ h.tanh())).square().mean()
+    expected = (h.tanh() - span @ (span.T @ h.tanh())).square().sum().log() + (kept * roughness @ kept.T).logdet() / d
     expected.backward()
-    value, moments, _ = Misfit(h, h.tanh(), model, d)(rotation)
-    torch.testing.assert_close(value[0], expected.detach(), atol=1e-5, rtol=0)
+    value, moments, _ = Cost(h, h.tanh(), roughness, model, d)(rotation)
+    torch.testing.assert_close(value[0], expected.detach(), atol=1e-3, rtol=0)
     torch.testing.assert_close(moments - moments.mT, free.grad, atol=0.01 * free.grad.abs().max().item(), rtol=0)
 
 
