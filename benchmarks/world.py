@@ -2,18 +2,30 @@
 
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+
+# (kind, key, make) ↦ make(), or what it gave before for that key.
+Cache = Callable[[str, Any, Callable[[], Any]], Any]
 
 
 def stream(seed: int, purpose: str) -> torch.Generator:
     """A generator of its own for each (seed, purpose), so that one use of randomness never shifts another."""
     state = np.random.SeedSequence([seed, zlib.crc32(purpose.encode())]).generate_state(1)
     return torch.Generator().manual_seed(int(state[0]))
+
+
+def standardisation(states: Tensor, names: Sequence[str], remedy: str) -> tuple[Tensor, Tensor]:
+    """The mean and the standard deviation of each factor in (n, d) float64 states."""
+    mean, sd = states.mean(0), states.std(0, correction=0)
+    if (constant := sd <= 1e-9 * mean.abs()).any():
+        raise ValueError(f"{names[int(constant.nonzero()[0])]} never changes in {len(states)} steps; {remedy}")
+    return mean, sd
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,11 @@ class Split:
     actions: Tensor | None = None  # (n, a): leads from row i to row i + 1, if both have the same episode
     episode: Tensor | None = None  # (n,) the unbroken stretch of time that each row belongs to
     snapshot: Tensor | None = None  # (n, s) what a simulator needs to resume from each row
+    h: Tensor | None = None  # (n, width) float32: an embedding that came with the data
+
+    def unlabelled(self) -> Split:
+        """What an encoder is given: `z` has no columns, and there is no snapshot."""
+        return Split(torch.empty(len(self.x), 0), self.x, self.actions, self.episode, h=self.h)
 
 
 class World(ABC):
@@ -44,6 +61,10 @@ class World(ABC):
     @abstractmethod
     def splits(self, n_fit: int, n_test: int) -> tuple[Split, Split]:
         """Disjoint samples: one to fit methods on and one to score them on."""
+
+    def sample(self) -> Split:
+        """A few rows, which show what the splits will hold."""
+        return self.splits(64, 64)[0]
 
 
 class GaussianWorld(World):
@@ -86,3 +107,11 @@ class GaussianWorld(World):
     def splits(self, n_fit: int, n_test: int) -> tuple[Split, Split]:
         fit = self.training_latents(n_fit, stream(self.seed, "fit"))
         return self.split(fit), self.split(self.noise(n_test, stream(self.seed, "test")))
+
+    def recording(self, n: int, length: int, purpose: str) -> Split:
+        """n rows in time order, in episodes of `length` steps from the training distribution."""
+        generator = stream(self.seed, purpose)
+        states = [self.training_latents(-(-n // length), generator)]
+        while len(states) < length:
+            states.append(self.successors(states[-1], generator))
+        return replace(self.split(torch.stack(states, 1).flatten(0, 1)[:n]), episode=torch.arange(n) // length)

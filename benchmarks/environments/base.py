@@ -1,23 +1,18 @@
 """A simulator, driven from waypoint to waypoint, as a world."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count, islice
-from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from dsreg.benchmarks.world import Split, World, stream
+from dsreg.benchmarks.actuated import Actuated
+from dsreg.benchmarks.world import Cache, Split, World, standardisation, stream
 
 SIZE = 64  # pixels along each side of a frame
 ACTION_NOISE = 0.1  # standard deviation, on actions in [-1, 1]
-
-# (kind, key, make) ↦ make(), or what it gave before for that key.
-Cache = Callable[[str, Any, Callable[[], Any]], Any]
-Name = TypeVar("Name")
-Option = TypeVar("Option")
 
 
 def choose[Name, Option](setting: str, value: Name, options: Mapping[Name, Option]) -> Option:
@@ -27,7 +22,7 @@ def choose[Name, Option](setting: str, value: Name, options: Mapping[Name, Optio
     return options[value]
 
 
-class Environment(World):
+class Environment(World, Actuated):
     """Episodes of a scripted policy.
 
     A snapshot is a vector in the simulator's units. It starts with the state's `n_latents` entries, of which the
@@ -39,9 +34,11 @@ class Environment(World):
     stride: float  # the distance to a waypoint from which the policy acts at full strength
     patience: int  # steps after which a waypoint that has not been reached is given up
 
-    def __init__(self, seed: int, cache: Cache | None) -> None:
+    def __init__(self, seed: int, action_noise: float, cache: Cache | None) -> None:
         super().__init__(seed)
-        self.cache = cache
+        if action_noise < 0:
+            raise ValueError(f"benchmark.action_noise is {action_noise}; a standard deviation cannot be negative")
+        self.action_noise, self.cache = action_noise, cache
 
     @abstractmethod
     def reset(self, rng: np.random.Generator) -> None:
@@ -55,12 +52,20 @@ class Environment(World):
     def snapshot(self) -> np.ndarray: ...
 
     @abstractmethod
+    def restore(self, snapshot: np.ndarray) -> None:
+        """Resume from a snapshot."""
+
+    @abstractmethod
     def route(self, snapshot: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
         """The next few waypoints."""
 
     @abstractmethod
     def render(self, snapshots: np.ndarray) -> np.ndarray:
         """(n, s) snapshots to (n, 64, 64, C) uint8 frames."""
+
+    def posed(self, snapshots: np.ndarray, states: np.ndarray) -> np.ndarray:
+        """The (n, s) snapshots, changed to show the (n, d) states."""
+        return np.concatenate([states, snapshots[:, self.n_latents :]], axis=1)
 
     def in_play(self, snapshot: np.ndarray) -> bool:
         """An episode ends at the first snapshot that is not in play."""
@@ -77,7 +82,7 @@ class Environment(World):
             route = route or self.route(snapshot, rng)
             offset = (route[0] - snapshot[: len(route[0])]) / self.stride
             distance = np.sqrt(offset @ offset)
-            action = (offset / max(distance, 1) + rng.normal(0, ACTION_NOISE, len(offset))).clip(-1, 1)
+            action = (offset / max(distance, 1) + rng.normal(0, self.action_noise, len(offset))).clip(-1, 1)
             yield snapshot, action
             self.step(action)
             waited += 1
@@ -97,18 +102,19 @@ class Environment(World):
 
         kind = type(self)
         key = {"_target_": f"{kind.__module__}.{kind.__name__}", "seed": self.seed, "n": n, "purpose": purpose}
-        return self.cache("episodes", key, make) if self.cache else make()
+        return self.cache("episodes", key | {"noise": self.action_noise}, make) if self.cache else make()
+
+    def sample(self) -> Split:
+        snapshots, actions, episodes = self.simulate(1, "fit")
+        return Split(
+            *map(torch.from_numpy, (snapshots[:, : self.n_latents], self.render(snapshots), actions, episodes))
+        )
 
     def splits(self, n_fit: int, n_test: int) -> tuple[Split, Split]:
         """Both are standardised with the fit split's mean and standard deviation."""
         logs = self._log(n_fit, "fit"), self._log(n_test, "test")
-        states = logs[0][0][:, : self.n_latents]
-        mean, sd = states.mean(0), states.std(0, correction=0)
-        if (sd < 1e-6).any():
-            raise ValueError(
-                f"{self.factor_names[int(sd.argmin())]} never changes in {n_fit} steps; raise samples.fit to "
-                f"cover several episodes of {self.episode_length}"
-            )
+        remedy = f"raise samples.fit to cover several episodes of {self.episode_length}"
+        mean, sd = standardisation(logs[0][0][:, : self.n_latents], self.factor_names, remedy)
         fit, test = (
             Split(
                 z=((snapshots[:, : self.n_latents] - mean) / sd).float(),
@@ -120,3 +126,28 @@ class Environment(World):
             for snapshots, actions, episodes in logs
         )
         return fit, test
+
+    def episodes(self, fit: Split, test: Split) -> tuple[Split, Split]:
+        return fit, test
+
+    def _standardisation(self, split: Split) -> tuple[Tensor, Tensor, Tensor]:
+        """A split's snapshots, and the (mean, sd) that turned their states into its latents."""
+        assert split.snapshot is not None
+        states, z = split.snapshot[:, : self.n_latents], split.z.double()
+        sd = states.std(0) / z.std(0)
+        return split.snapshot, states.mean(0) - sd * z.mean(0), sd
+
+    def execute(self, split: Split, rows: Tensor, plans: Tensor) -> Tensor:
+        snapshots, mean, sd = self._standardisation(split)
+        ends = []
+        for snapshot, plan in zip(snapshots[rows].numpy(), plans.numpy(), strict=True):
+            self.restore(snapshot)
+            for action in plan:
+                self.step(action)
+            ends.append(self.snapshot()[: self.n_latents])
+        return ((torch.from_numpy(np.array(ends)) - mean) / sd).float()
+
+    def altered(self, split: Split, rows: Tensor, z: Tensor) -> Split:
+        snapshots, mean, sd = self._standardisation(split)
+        snapshots = torch.from_numpy(self.posed(snapshots[rows].numpy(), (mean + sd * z).numpy()))
+        return Split(z, torch.from_numpy(self.render(snapshots.numpy())), snapshot=snapshots)

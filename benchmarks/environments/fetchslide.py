@@ -6,8 +6,9 @@ from itertools import product
 import mujoco
 import numpy as np
 
-from dsreg.benchmarks.environments.base import SIZE, Cache, Environment, choose
+from dsreg.benchmarks.environments.base import ACTION_NOISE, SIZE, Environment, choose
 from dsreg.benchmarks.environments.raycast import Camera, Solid
+from dsreg.benchmarks.world import Cache
 
 SCENE = "gymnasium_robotics/envs/assets/fetch/slide.xml"
 SUBSTEPS = 20  # of 2 ms, in one step
@@ -22,7 +23,8 @@ CAMERAS = {
     "stock": Camera(np.array([1.3, 0.75, 0.55]), distance=2.5, azimuth=132, elevation=-14, fovy=45),
 }
 SKY = (115, 220, 146)
-GRIPPER, PUCK, JOINTS = slice(0, 3), slice(3, 5), slice(5, None)  # of a snapshot
+GRIPPER, PUCK, JOINTS, VELOCITIES = slice(0, 3), slice(3, 5), slice(5, 27), slice(27, None)  # of a snapshot
+ARM = slice(6, 13)  # of the joints: from the shoulder to the wrist
 
 
 def scene() -> tuple[mujoco.MjModel, mujoco.MjData]:
@@ -71,8 +73,10 @@ class FetchSlide(Environment):
     stride = 0.05
     patience = 12
 
-    def __init__(self, seed: int, camera: str = "top", cache: Cache | None = None) -> None:
-        super().__init__(seed, cache)
+    def __init__(
+        self, seed: int, camera: str = "top", action_noise: float = ACTION_NOISE, cache: Cache | None = None
+    ) -> None:
+        super().__init__(seed, action_noise, cache)
         self.camera = choose("camera", camera, CAMERAS)
         self.model, self.start = scene()
         self.data = mujoco.MjData(self.model)
@@ -100,7 +104,32 @@ class FetchSlide(Environment):
 
     def snapshot(self) -> np.ndarray:
         data = self.data
-        return np.concatenate([data.site("robot0:grip").xpos, data.site("object0").xpos[:2], data.qpos])
+        return np.concatenate([data.site("robot0:grip").xpos, data.site("object0").xpos[:2], data.qpos, data.qvel])
+
+    def restore(self, snapshot: np.ndarray) -> None:
+        mujoco.mj_resetData(self.model, self.data)
+        self.data.qpos, self.data.qvel = snapshot[JOINTS], snapshot[VELOCITIES]
+        mujoco.mj_forward(self.model, self.data)
+
+    def posed(self, snapshots: np.ndarray, states: np.ndarray) -> np.ndarray:
+        """The arm reaches for the gripper's new place by damped least squares, without turning the gripper."""
+        model, data, grip = self.model, self.data, self.data.site("robot0:grip")
+        posed, jacobian = super().posed(snapshots, states), np.empty((6, model.nv))
+        for snapshot in posed:
+            data.qpos = snapshot[JOINTS]
+            data.joint("object0:joint").qpos[:2] = snapshot[PUCK]
+            for _ in range(100):
+                mujoco.mj_kinematics(model, data)
+                miss = snapshot[GRIPPER] - grip.xpos
+                if miss @ miss < 1e-8:
+                    break
+                mujoco.mj_comPos(model, data)
+                mujoco.mj_jacSite(model, data, jacobian[:3], jacobian[3:], grip.id)
+                arm = jacobian[:, ARM]
+                move = np.r_[miss.clip(-self.stride, self.stride), 0, 0, 0]
+                data.qpos[ARM] += arm.T @ np.linalg.solve(arm @ arm.T + 1e-3 * np.eye(6), move)
+            snapshot[JOINTS] = data.qpos
+        return posed
 
     def in_play(self, snapshot: np.ndarray) -> bool:
         return bool(((LOW[:2] <= snapshot[PUCK]) & (snapshot[PUCK] <= HIGH[:2])).all())

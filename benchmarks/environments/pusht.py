@@ -6,14 +6,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 import pymunk
-import torch
 from pymunk import Vec2d
-from torch import Tensor
 
-from dsreg.benchmarks.actuated import Actuated
-from dsreg.benchmarks.environments.base import Cache, Environment, choose
+from dsreg.benchmarks.environments.base import ACTION_NOISE, Environment, choose
 from dsreg.benchmarks.environments.canvas import Canvas, Layer
-from dsreg.benchmarks.world import Split
+from dsreg.benchmarks.world import Cache
 
 SIDE = 512.0
 POSE = ("agent x", "agent y", "block x", "block y", "block angle")
@@ -118,7 +115,7 @@ class PushTEnv(gymnasium.Env):
         return self.draw(self.pose()[None])[0] if self.render_mode else None
 
 
-class PushT(Environment, Actuated):
+class PushT(Environment):
     """The policy heads for the block or for a random point, with equal chance.
 
     An action sets the target of the agent's controller, relative to the agent. `state` is "pose", or "full" with the
@@ -130,9 +127,15 @@ class PushT(Environment, Actuated):
     patience = 12
 
     def __init__(
-        self, seed: int, state: str = "pose", frames: int = 1, camera: str = "top", cache: Cache | None = None
+        self,
+        seed: int,
+        state: str = "pose",
+        frames: int = 1,
+        camera: str = "top",
+        action_noise: float = ACTION_NOISE,
+        cache: Cache | None = None,
     ) -> None:
-        super().__init__(seed, cache)
+        super().__init__(seed, action_noise, cache)
         self.names = choose("state", state, STATES)
         self.n_latents = len(self.names)
         self.shown = choose("frames", frames, {1: [CURRENT_POSE], 2: [PREVIOUS_POSE, CURRENT_POSE]})
@@ -156,7 +159,6 @@ class PushT(Environment, Actuated):
         )
 
     def restore(self, snapshot: np.ndarray) -> None:
-        """Resume from a snapshot."""
         self.env.build()
         values, agent, block = snapshot.tolist(), self.env.agent, self.env.block
         agent.position, agent.velocity = values[AGENT], values[AGENT_VELOCITY]
@@ -173,28 +175,3 @@ class PushT(Environment, Actuated):
     def render(self, snapshots: np.ndarray) -> np.ndarray:
         frames = [self.env.draw(snapshots[:, pose]) for pose in self.shown]
         return frames[0] if len(frames) == 1 else np.concatenate(frames, axis=-1)
-
-    def episodes(self, fit: Split, test: Split) -> tuple[Split, Split]:
-        return fit, test
-
-    def _standardisation(self, split: Split) -> tuple[Tensor, Tensor, Tensor]:
-        """A split's snapshots, and the (mean, sd) that turned their states into its latents."""
-        assert split.snapshot is not None
-        states, z = split.snapshot[:, : self.n_latents], split.z.double()
-        sd = states.std(0) / z.std(0)
-        return split.snapshot, states.mean(0) - sd * z.mean(0), sd
-
-    def execute(self, split: Split, rows: Tensor, plans: Tensor) -> Tensor:
-        snapshots, mean, sd = self._standardisation(split)
-        ends = []
-        for snapshot, plan in zip(snapshots[rows].numpy(), plans.numpy(), strict=True):
-            self.restore(snapshot)
-            for action in plan:
-                self.step(action)
-            ends.append(self.snapshot()[: self.n_latents])
-        return ((torch.from_numpy(np.array(ends)) - mean) / sd).float()
-
-    def altered(self, split: Split, rows: Tensor, z: Tensor) -> Split:
-        snapshots, mean, sd = self._standardisation(split)
-        snapshots = torch.cat([mean + sd * z, snapshots[rows, self.n_latents :]], dim=1)
-        return Split(z, torch.from_numpy(self.render(snapshots.numpy())), snapshot=snapshots)

@@ -5,8 +5,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from dsreg.benchmarks.environments.base import Cache, Environment
+from dsreg.benchmarks.environments.base import ACTION_NOISE, Environment
 from dsreg.benchmarks.environments.canvas import Canvas
+from dsreg.benchmarks.world import Cache
 
 SIDE = 224.0
 LOW, HIGH = 21.0, 203.0  # limits of the agent's centre
@@ -46,13 +47,16 @@ class TwoRoomEnv(gymnasium.Env):
         self.position, self.goal = free_position(self.np_random), free_position(self.np_random)
         return np.concatenate([self.position, self.goal]), {}
 
-    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict]:
+    def move(self, action: np.ndarray) -> None:
         # One axis at a time, so that the agent slides along a wall instead of sticking to it.
         for axis, move in enumerate(SPEED * np.clip(action, -1, 1)):
             moved = self.position.copy()
             moved[axis] = min(max(moved[axis] + move, LOW), HIGH)
             if is_free(moved):
                 self.position = moved
+
+    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict]:
+        self.move(action)
         arrived = bool(np.hypot(*(self.position - self.goal)) < GOAL_RADIUS)
         return np.concatenate([self.position, self.goal]), float(arrived), arrived, False, {}
 
@@ -82,18 +86,23 @@ class TwoRoom(Environment):
     stride = SPEED
     patience = 50
 
-    def __init__(self, seed: int, camera: str = "top", cache: Cache | None = None) -> None:
-        super().__init__(seed, cache)
+    def __init__(
+        self, seed: int, camera: str = "top", action_noise: float = ACTION_NOISE, cache: Cache | None = None
+    ) -> None:
+        super().__init__(seed, action_noise, cache)
         self.env = TwoRoomEnv(camera=camera)
 
     def reset(self, rng: np.random.Generator) -> None:
         self.env.reset(seed=int(rng.integers(2**32)))
 
     def step(self, action: np.ndarray) -> None:
-        self.env.step(action)
+        self.env.move(action)
 
     def snapshot(self) -> np.ndarray:
         return self.env.position
+
+    def restore(self, snapshot: np.ndarray) -> None:
+        self.env.position = snapshot
 
     def route(self, snapshot: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
         target = free_position(rng)

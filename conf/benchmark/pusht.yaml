@@ -8,6 +8,7 @@ benchmark:
   state: pose # or full, with the agent's velocity
   frames: 1 # or 2: the previous frame and the current one
   camera: top # or rolled
+  action_noise: 0.1 # of the policy, on actions in [-1, 1]
   cache:
     _target_: dsreg.experiments.run.cache.cached
     _partial_: true

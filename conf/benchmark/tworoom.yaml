@@ -6,6 +6,7 @@ defaults:
 benchmark:
   _target_: dsreg.benchmarks.environments.tworoom.TwoRoom
   camera: top # or rolled
+  action_noise: 0.1 # of the policy, on actions in [-1, 1]
   cache:
     _target_: dsreg.experiments.run.cache.cached
     _partial_: true

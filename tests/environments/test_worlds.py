@@ -143,6 +143,32 @@ def test_pusht_replays_logged_actions(pusht):
     assert errors.quantile(0.95) < 0.01  # a snapshot lacks the warm start of contacts that are under way
 
 
+@pytest.mark.parametrize("kind", [TwoRoom, FetchSlide])
+def test_the_other_simulators_replay_logged_actions(kind):
+    world = kind(seed=0)
+    _, test = world.splits(150, 150)
+    rows = (test.episode[:-5] == test.episode[5:]).nonzero()[::4, 0]
+    reached = world.execute(test, rows, test.actions[rows[:, None] + torch.arange(5)])
+    assert (test.z[rows + 5] - test.z[rows]).norm(dim=1).median() > 0.2
+    errors = (reached - test.z[rows + 5]).norm(dim=1)
+    assert errors.median() < 1e-5 and errors.max() < 0.05  # in contact, the solver's warm start is missed
+
+
+def test_the_arm_reaches_for_altered_latents():
+    world = FetchSlide(seed=0)
+    _, test = world.splits(100, 200)
+    altered = world.altered(test, torch.arange(0, 100, 10), test.z[100::10])
+    for snapshot, wanted in zip(altered.snapshot.numpy(), test.snapshot[100::10].numpy(), strict=True):
+        world.restore(snapshot)
+        np.testing.assert_allclose(world.snapshot()[:5], wanted[:5], atol=1e-3)
+
+
+def test_action_noise_is_a_setting_and_a_part_of_the_caches_key(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    calm, noisy = (TwoRoom(0, action_noise=sd, cache=cached).splits(200, 9)[0].actions for sd in (0, 0.5))
+    assert calm.norm(dim=1).max() < 1 + 1e-6 < 1.3 < noisy.norm(dim=1).max()
+
+
 def test_pusht_variants_show_the_same_episodes(pusht):
     _, pose, _ = pusht
     full, _ = PushT(seed=0, state="full", frames=2).splits(2000, 10)
@@ -183,7 +209,7 @@ def test_fetch_frames_match_mujocos_rays(camera):
     groups, rays = np.array([1, 0, 0, 0, 0, 0], np.uint8), lens.rays.astype(float).ravel()
     geoms = np.zeros((len(snapshots), 4096), np.int32)
     for snapshot, hit in zip(snapshots, geoms, strict=True):
-        data.qpos[:] = snapshot[fetchslide.JOINTS]
+        data.qpos = snapshot[fetchslide.JOINTS]
         mujoco.mj_forward(model, data)
         mujoco.mj_multiRay(model, data, lens.position, rays, groups, True, -1, hit, np.zeros(4096), None, 4096, 100)
     frames = world.render(snapshots).reshape(-1, 4096, 3)
