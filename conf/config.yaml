@@ -18,6 +18,7 @@ device: cpu
 samples:
   fit: 10000
   test: 5000
+  episode_length: null # records a Gaussian world in episodes of this many steps
 resume: true # false solves and scores again, even what is in the cache
 panel: null # names a part of an experiment's sweep
 group: null # in wandb; by default the name of the sweep's folder

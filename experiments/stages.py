@@ -9,7 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from dsreg.benchmarks.world import Split, World
+from dsreg.experiments.needs import SUCCESSORS, Need
 
+# (n, generator) ↦ (x, x⁺). If they come from a log it is an `Episodes`, which also has the actions.
 Pairs = Callable[[int, torch.Generator], tuple[Tensor, Tensor]]
 Metrics = dict[str, float]
 
@@ -36,9 +38,13 @@ class Encoder(nn.Module, ABC):
     def trainable(self) -> bool:
         return type(self).fit is not Encoder.fit
 
+    @property
+    def needs(self) -> tuple[Need, ...]:
+        return (SUCCESSORS,) if self.trainable else ()
+
     @abstractmethod
     def embed(self, split: Split) -> Tensor:
-        """The (n, width) float32 embedding. Only the paper's h = Qz stand-in may read `split.z`."""
+        """The (n, width) float32 embedding. Only the paper's h = Qz stand-in finds labels in `split`."""
 
     def history(self, split: Split) -> list[Tensor]:
         """The embedding at checkpoints of training, oldest first, for encoders that keep them."""
@@ -53,9 +59,17 @@ class Evidence:
     x: Tensor  # (n, ...) its observations, unpooled
     seed: int
     settings: Mapping[str, Any]  # the config's `dsreg` group: keywords of DSReg
-    h_next: Callable[[], Tensor]  # (n, width) the embedding of each row's successor
+    h_next: Callable[[], Tensor]  # (n, width) of each row's successor; an episode's last row stands for itself
     exact_jacobians: Callable[[int], Tensor]  # m ↦ (m, p, width) ∂x/∂h at the first m rows, where h = Qz
     history: Callable[[], list[Tensor]]  # h at each checkpoint of training, each whitened on its own
+    raw: Tensor | None = None  # (n, raw width) the embedding before whitening
+    episodes: Tensor | None = None  # (n,) if the rows are in time order: a number that changes at each reset
+    actions: Tensor | None = None  # (n, a) leads from row i to row i + 1
+
+    @property
+    def count(self) -> int:
+        """How many coordinates a method should give."""
+        return min(self.settings.get("n_components") or self.h.shape[1], self.h.shape[1])
 
 
 @dataclass(frozen=True)
@@ -104,6 +118,8 @@ class Probe:
 
     Draw queries in the constructor, so that each method gets the same ones.
     """
+
+    needs: tuple[Need, ...] = ()
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene

@@ -21,7 +21,7 @@ LAYERS = [
     "dsreg",  # the package itself, with the public names
     "files encoders report",
     "benchmarks",
-    "experiments experiments.stages experiments.timing",
+    "experiments experiments.needs experiments.stages experiments.timing",
     "experiments.encoders experiments.methods",
     "experiments.probes",
     "experiments.run",

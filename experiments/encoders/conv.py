@@ -17,7 +17,9 @@ class FrameEncoder(TrainedEncoder):
         self, seed: int, shape: Sequence[int], build: Callable[[], nn.Module], objective: Objective, recipe: Recipe
     ) -> None:
         if len(shape) != 3 or shape[0] != shape[1]:
-            raise ValueError(f"{type(self).__name__} needs square (H, W, C) frames, but this world gives {shape}")
+            raise ValueError(
+                f"{type(self).__name__} needs square (H, W, C) frames, but this world gives {tuple(shape)}"
+            )
         super().__init__(seed, build, objective, recipe)
         self.mean = nn.Buffer(torch.zeros(*shape))
         self.scale = nn.Buffer(torch.ones(()))

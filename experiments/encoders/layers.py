@@ -45,6 +45,8 @@ def trunk(
     side, _, channels = shape
     layers: list[nn.Module] = []
     for outputs, kernel, stride in convs:
+        if side % stride:
+            raise ValueError(f"Frames of {shape[0]} pixels do not divide by the strides in encoder.convs; change them")
         layers += [Conv(channels, outputs, kernel, stride), nn.GELU()]
         side, channels = side // stride, outputs
     return nn.Sequential(

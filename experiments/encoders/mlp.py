@@ -36,7 +36,7 @@ class MLPEncoder(TrainedEncoder):
         whiten: bool = True,
     ) -> None:
         if len(shape) != 1:
-            raise ValueError(f"MLPEncoder needs vectors, but this world gives {tuple(shape)}; use a conv encoder")
+            raise ValueError(f"MLPEncoder needs vectors, but this world gives {tuple(shape)}; use encoder=conv")
         super().__init__(seed, partial(perceptron, [shape[0], *hidden, n_latents], activation), objective, recipe)
         self.whiten = whiten
         self.mean = nn.Buffer(torch.zeros(shape[0]))

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from dsreg.benchmarks.episodes import Episodes
 from dsreg.benchmarks.world import Split, stream
 from dsreg.experiments.stages import Encoder, Metrics, Pairs, Training
 
-# (network, prepared observations (2n, ...), generator) ↦ scalars, of which "loss" is minimised.
+# (network, prepared observations (2n, ...), generator, the rest of the batch) ↦ scalars, of which "loss" is minimised.
 # Row n + i is the successor of row i.
-Objective = Callable[[nn.Module, Tensor, torch.Generator], dict[str, Tensor]]
+Objective = Callable[..., dict[str, Tensor]]
 
 CURVE_POINTS = 50
 EMBEDDING_BATCH = 256
@@ -69,7 +70,7 @@ def embedding_metrics(h: Tensor, h_next: Tensor) -> Metrics:
 
 
 class TrainedEncoder(Encoder):
-    """An encoder that minimises `objective` on fresh pairs.
+    """An encoder that minimises `objective` on pairs. Of a log, it holds some episodes out to judge the result.
 
     `build` makes the network. A subclass keeps whatever it does to observations before the network, such as centring,
     in `calibrate` and `prepare`.
@@ -90,15 +91,20 @@ class TrainedEncoder(Encoder):
     def prepare(self, x: Tensor) -> Tensor:
         """Observations as the network takes them."""
 
+    def batch(self, pairs: Pairs, n: int, generator: torch.Generator) -> tuple[Tensor, ...]:
+        """x, x⁺, and whatever else the objective takes."""
+        return pairs(n, generator)
+
     def conclude(self, pairs: Pairs) -> None:
         """Whatever is left to fit once the network is frozen."""
 
     def fit(self, pairs: Pairs, device: torch.device) -> Training:
+        pairs, held_out = pairs.hold_out() if isinstance(pairs, Episodes) else (pairs, pairs)
         self.calibrate(pairs(self.recipe.held_out, stream(self.seed, "calibration"))[0])
         began = time.process_time()
         self.to(device)
         starts = [self._train(start, pairs, device) for start in range(self.recipe.restarts)]
-        losses = [self._held_out_loss(network, pairs, device) for network, _, _ in starts]
+        losses = [self._held_out_loss(network, held_out, device) for network, _, _ in starts]
         best = min(range(len(starts)), key=lambda start: losses[start] if math.isfinite(losses[start]) else math.inf)
         if not math.isfinite(losses[best]):
             raise FloatingPointError("Training diverged; lower encoder.recipe.lr or encoder.recipe.muon_lr")
@@ -106,7 +112,7 @@ class TrainedEncoder(Encoder):
         self.cpu().eval()
         self.conclude(pairs)
         metrics = {"train_seconds": time.process_time() - began, "held_out_loss": losses[best]}
-        x, x_next = pairs(self.recipe.held_out, stream(self.seed, "held out"))
+        x, x_next = held_out(self.recipe.held_out, stream(self.seed, "held out"))
         return Training(metrics | embedding_metrics(self.encode(x), self.encode(x_next)), curves)
 
     def encode(self, x: Tensor) -> Tensor:
@@ -134,9 +140,10 @@ class TrainedEncoder(Encoder):
     def _terms(
         self, network: nn.Module, pairs: Pairs, generator: torch.Generator, device: torch.device
     ) -> dict[str, Tensor]:
-        x = self.prepare(torch.cat(pairs(self.recipe.batch, generator)).to(device))
+        x, x_next, *rest = (part.to(device) for part in self.batch(pairs, self.recipe.batch, generator))
+        x = self.prepare(torch.cat([x, x_next]))
         with torch.autocast(device.type, torch.bfloat16, enabled=self.recipe.bf16):
-            return self.objective(network, x, generator)
+            return self.objective(network, x, generator, *rest)
 
     def _train(self, start: int, pairs: Pairs, device: torch.device) -> tuple[nn.Module, nn.ModuleList, list[Metrics]]:
         recipe, generator = self.recipe, stream(self.seed, f"training {start}")

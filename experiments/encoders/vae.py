@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from dsreg.experiments.encoders.conv import FrameEncoder
 from dsreg.experiments.encoders.layers import trunk
 from dsreg.experiments.encoders.training import Recipe
+from dsreg.experiments.needs import Need
 
 
 class Spread(nn.Linear):
@@ -65,6 +66,7 @@ class VAE(FrameEncoder):
     """
 
     network: Autoencoder
+    needs = (Need("frames of 8 bits", lambda run: run.sample.x.dtype == torch.uint8),)
 
     def __init__(
         self,

@@ -11,6 +11,7 @@ from dsreg.benchmarks.world import stream
 from dsreg.core.errors import UnresolvedWarning
 from dsreg.core.limits import ENOUGH_ROWS
 from dsreg.estimator import DSReg
+from dsreg.experiments.needs import SUCCESSORS, needing
 from dsreg.experiments.stages import Evidence, Solution
 from dsreg.inputs.preparation import prepare
 from dsreg.inputs.problem import Problem
@@ -33,13 +34,18 @@ def paper_problem(evidence: Evidence, enough_rows: int = ENOUGH_ROWS) -> tuple[P
     """What the estimator hands to the paper's method in `paper`, and the map from h to the problem's coordinates."""
     model = DSReg(method="paper", random_state=evidence.seed, **evidence.settings)
     if model.n_components not in (None, evidence.h.shape[1]):
-        raise ValueError("This method does not cut a wide embedding; unset dsreg.n_components, or leave the method out")
+        raise ValueError(
+            "This method does not cut a wide embedding; set dsreg.n_components to its width, or leave the method out"
+        )
     whitening, _, problem = prepare(model, evidence.h, evidence.x, enough_rows=enough_rows)
     return problem, whitening.matrix.float()
 
 
 def solved_by(evidence: Evidence, solve: Solver, mode: str = "materialised") -> Solution:
-    """`paper` with another solver, which gets the very same neighbourhoods and starts."""
+    """`paper` with another solver, which gets the very same neighbourhoods and starts, after the same cut."""
+    if evidence.count < evidence.h.shape[1]:
+        kept = paper(evidence).matrix
+        return Solution(solved_by(replace(evidence, h=evidence.h @ kept.T), solve, mode).matrix @ kept)
     problem, white = paper_problem(evidence)
     return Solution((fit_paper(problem, mode, solve).rotation.float() @ white).cpu())
 
@@ -50,6 +56,7 @@ def shuffled(evidence: Evidence) -> Solution:
     return paper(replace(evidence, x=evidence.x[order]))
 
 
+@needing(replace(SUCCESSORS, when="successors"))
 def auto(evidence: Evidence, successors: bool = False) -> Solution:
     """The default method, with no setting but those that describe the data."""
     settings = {name: evidence.settings[name] for name in _ABOUT_THE_DATA}

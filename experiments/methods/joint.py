@@ -10,6 +10,7 @@ from torch import Tensor
 
 from dsreg.benchmarks.world import stream
 from dsreg.experiments.methods.estimated import paper_problem
+from dsreg.experiments.needs import Need, needing
 from dsreg.experiments.stages import Evidence, Solution
 from dsreg.inputs.observations import pool_images
 from dsreg.inputs.settings import MAX_ITER
@@ -27,6 +28,7 @@ def _jacobians(evidence: Evidence, h: Tensor) -> Tensor:
     return next(paper_jacobians(problem, "materialised").blocks()) @ white
 
 
+@needing(Need("an encoder with recipe.checkpoints", lambda run: bool(getattr(run.encoder, "checkpoints", True))))
 def joint(evidence: Evidence, steps: int, refit: bool) -> Solution:
     """From the identity, the head takes `steps` Adam steps on each checkpoint while the encoder trains to the next.
 

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from dsreg.benchmarks.actuated import Actuated
 from dsreg.benchmarks.world import Split, stream
+from dsreg.experiments.needs import ACTIONS
 from dsreg.experiments.stages import Code, Metrics, Probe, Scene
 
 N_TRANSITIONS = 64
@@ -69,15 +70,13 @@ def stretches(split: Split, steps: int, n: int, generator: torch.Generator) -> t
 class DynamicsProbe(Probe, ABC):
     """Fits the capped model on the same logged transitions for each method and each probe."""
 
+    needs = (ACTIONS,)
+
     def __init__(self, scene: Scene, cap: int) -> None:
         super().__init__(scene)
-        if not isinstance(scene.world, Actuated):
-            raise ValueError(
-                f"the {type(self).__name__.lower()} probe needs a world with actions, which "
-                f"{type(scene.world).__name__} is not; leave it out of `probes`, or use benchmark=pusht"
-            )
-        self.world, self.cap = scene.world, cap
-        self.train, self.test = self.world.episodes(scene.fit, scene.test)
+        world, self.cap = scene.world, cap
+        logged = scene.fit, scene.test
+        self.train, self.test = world.episodes(*logged) if isinstance(world, Actuated) else logged
         self.h_train, self.h_test = scene.embed(self.train), scene.embed(self.test)
         self.transitions = stretches(self.train, 1, N_TRANSITIONS, stream(scene.world.seed, "transitions"))
         self.generator = stream(scene.world.seed, type(self).__name__)

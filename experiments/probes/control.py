@@ -2,6 +2,8 @@
 
 import torch
 
+from dsreg.benchmarks.actuated import Actuated
+from dsreg.experiments.needs import SIMULATOR
 from dsreg.experiments.probes.capped_model import CappedModel, DynamicsProbe, stretches
 from dsreg.experiments.stages import Metrics, Scene
 
@@ -12,6 +14,8 @@ ALLOWED_ERROR = 0.5  # as a share of that distance
 
 class Control(DynamicsProbe):
     """The goal is the state that a test episode really reached eight steps later."""
+
+    needs = (SIMULATOR,)
 
     def __init__(self, scene: Scene, cap: int = 2, n_queries: int = 100, n_plans: int = 256) -> None:
         super().__init__(scene, cap)
@@ -29,7 +33,8 @@ class Control(DynamicsProbe):
         predicted = model.decode(model.predict(self.h_test[self.starts, None], self.plans))
         misses = (predicted - self.goals[:, None]).norm(dim=2).gather(1, self.order)
         best = self.order.gather(1, misses.argmin(1, keepdim=True))[:, 0]
-        reached = self.world.execute(self.test, self.starts, self.plans[best])
+        assert isinstance(self.scene.world, Actuated)
+        reached = self.scene.world.execute(self.test, self.starts, self.plans[best])
         errors = (reached - self.goals).norm(dim=1) / (self.test.z[self.starts] - self.goals).norm(dim=1)
         return {
             "control_error": errors.mean().item(),

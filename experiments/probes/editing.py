@@ -7,6 +7,7 @@ from scipy.spatial import KDTree
 from torch import Tensor
 
 from dsreg.benchmarks.world import GaussianWorld, stream
+from dsreg.experiments.needs import Need
 from dsreg.experiments.stages import Code, Metrics, Probe, Scene
 
 # In standard deviations of a factor.
@@ -49,15 +50,12 @@ class Editing(Probe):
     """
 
     n_targets = 1
+    needs = (Need("two or more factors", lambda run: run.world.n_latents > 1),)
 
     def __init__(self, scene: Scene, n_queries: int = 300) -> None:
         super().__init__(scene)
         world, z = scene.world, scene.test.z
         d = z.shape[1]
-        if d <= self.n_targets:
-            raise ValueError(
-                f"{type(self).__name__} needs a benchmark with more than {self.n_targets} latents, not {d}"
-            )
         generator = stream(world.seed, f"editing {self.n_targets}")
         targets = torch.eye(d, dtype=torch.bool)[torch.tensor(list(combinations(range(d), self.n_targets)))].any(1)
         n_each = -(-n_queries // len(targets))
@@ -104,6 +102,7 @@ class CompositionalEditing(Editing):
     """Edits of two factors at once, through two coordinates."""
 
     n_targets = 2
+    needs = (Need("three or more factors", lambda run: run.world.n_latents > 2),)
 
     def score(self, code: Code) -> Metrics:
         error, success = self.edit(code)

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 
 from dsreg.benchmarks.pixels.grid import GridWorld
+from dsreg.experiments.needs import Need
 from dsreg.experiments.stages import Code, Metrics, Probe, Scene
 from dsreg.metrics import correlations, match
 
@@ -51,11 +52,12 @@ class Sweeps(Probe):
     sweep's variance that falls on its own coordinate.
     """
 
+    needs = (Need("a grid of factors", lambda run: isinstance(run.world, GridWorld)),)
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
         world = scene.world
-        if not isinstance(world, GridWorld):
-            raise ValueError("The sweeps probe needs a grid of factors: use benchmark=shapes3d or benchmark=dsprites")
+        assert isinstance(world, GridWorld)
         base = world.sizes // 2
         hues = torch.tensor(["hue" in name for name in world.factor_names])
         base[hues] += 2 * torch.arange(int(hues.sum())) - 2

@@ -3,6 +3,7 @@
 from torch import Tensor
 
 from dsreg.experiments.encoders.vae import VAE
+from dsreg.experiments.needs import Need
 from dsreg.experiments.probes.factors import strip
 from dsreg.experiments.stages import Metrics, Probe, Scene
 
@@ -10,10 +11,11 @@ from dsreg.experiments.stages import Metrics, Probe, Scene
 class Reconstruction(Probe):
     """`pixel_r2` is the share of the pixels' variance that the reconstructions explain; `beta` goes with it."""
 
+    needs = (Need("a VAE's decoder", lambda run: isinstance(run.encoder, VAE)),)
+
     def __init__(self, scene: Scene, n_scored: int = 256, n_shown: int = 12) -> None:
         super().__init__(scene)
-        if not isinstance(scene.encoder, VAE):
-            raise ValueError("The reconstruction probe needs a decoder: choose a VAE, or leave it out of `probes`")
+        assert isinstance(scene.encoder, VAE)
         self.vae, self.n_shown = scene.encoder, n_shown
         self.frames = scene.test.x[:n_scored]
         self.decoded = self.vae.reconstruct(self.frames)

@@ -10,6 +10,7 @@ from torch import Tensor
 from dsreg.benchmarks.synthetic.margins import pattern_margin, permutation_distance
 from dsreg.benchmarks.world import stream
 from dsreg.experiments.encoders.orbit import Orbit
+from dsreg.experiments.methods.exact import EXACT
 from dsreg.experiments.probes.structure import Cancellation
 from dsreg.experiments.stages import Metrics, Scene
 from dsreg.methods.known_jacobians import fit_rotation
@@ -28,6 +29,8 @@ class Stability(Cancellation):
     The cells are those with ε < τ, for which the theorem defines its count, and one is guaranteed if
     τ + ε < σρ*(δ). Where no-cancellation fails, the theorem is silent and nothing is fitted.
     """
+
+    needs = (*Cancellation.needs, *EXACT)
 
     def __init__(
         self, scene: Scene, thresholds: Sequence[float], errors: Sequence[float], delta: float = 0.4, anchors: int = 64

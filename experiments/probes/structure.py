@@ -11,20 +11,22 @@ from dsreg.benchmarks.synthetic.conditions import REGIMES, conditions, identical
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.synthetic.margins import cancellation_margin, no_cancellation
 from dsreg.benchmarks.synthetic.triangular import TriangularWorld
+from dsreg.experiments.methods.exact import EXACT
+from dsreg.experiments.needs import Need
 from dsreg.experiments.stages import Code, Metrics, Probe, Scene
 from dsreg.metrics import correlations, match
+
+Masked = FootprintWorld | TriangularWorld
 
 
 class MaskProbe(Probe):
     """A probe that reads the world's footprint mask."""
 
+    needs = (Need("a known footprint mask", lambda run: isinstance(run.world, Masked)),)
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        if not isinstance(scene.world, FootprintWorld | TriangularWorld):
-            raise ValueError(
-                f"the {type(self).__name__} probe needs a known footprint mask, which {type(scene.world).__name__} "
-                "lacks; leave it out of `probes`, or use benchmark=diverse"
-            )
+        assert isinstance(scene.world, Masked)
         self.world = scene.world
         self.mask: Tensor = scene.world.mask
 
@@ -76,6 +78,8 @@ class PairSpan(MaskProbe):
 
 class Sparsity(Probe):
     """`l1_objective`: the mean |∂x/∂code| on exact Jacobians at the first `anchors` rows of the fit split."""
+
+    needs = EXACT
 
     def __init__(self, scene: Scene, anchors: int = 128) -> None:
         super().__init__(scene)

@@ -3,6 +3,7 @@
 import torch
 from sklearn.metrics import roc_auc_score
 
+from dsreg.benchmarks.actuated import Actuated
 from dsreg.experiments.probes.capped_model import CappedModel, DynamicsProbe, stretches
 from dsreg.experiments.stages import Metrics, Scene
 
@@ -10,7 +11,10 @@ LEAST_JUMP = 1.0  # in standard deviations
 
 
 class Surprise(DynamicsProbe):
-    """A violation gives one factor of the next state its value from another frame; it is observed and embedded."""
+    """A violation gives one factor of the next state its value from another frame; it is observed and embedded.
+
+    Without a simulator it is the test row nearest to that state, among those in which the factor has jumped.
+    """
 
     def __init__(self, scene: Scene, cap: int = 2, n_queries: int = 1000) -> None:
         super().__init__(scene, cap)
@@ -24,7 +28,13 @@ class Surprise(DynamicsProbe):
             raise ValueError(f"no factor spans {LEAST_JUMP} sd in the test episodes; raise samples.test")
         donors = (far * torch.rand(far.shape, generator=self.generator)).argmax(1, keepdim=True)
         z = z.scatter(1, factors, values.gather(1, donors))[self.violated]
-        self.h_violations = scene.embed(self.world.altered(self.test, self.starts[self.violated] + 1, z))
+        rows = self.starts[self.violated] + 1
+        if isinstance(scene.world, Actuated):
+            self.h_violations = scene.embed(scene.world.altered(self.test, rows, z))
+        else:
+            factors, logged = factors[self.violated], self.test.z
+            near = (logged.T[factors[:, 0]] - logged[rows].gather(1, factors)).abs() < LEAST_JUMP
+            self.h_violations = self.h_test[torch.cdist(z, logged).masked_fill(near, torch.inf).argmin(1)]
 
     def evaluate(self, model: CappedModel) -> Metrics:
         predicted = model.predict(self.h_test[self.starts], self.actions)

@@ -4,18 +4,20 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import torch
-from hydra.utils import instantiate
 from torch import Tensor
 
+from dsreg.benchmarks.episodes import Episodes, next_rows
 from dsreg.benchmarks.world import GaussianWorld, Split, World, stream
 from dsreg.experiments.encoders.orbit import Orbit
+from dsreg.experiments.needs import Parts
 from dsreg.experiments.run.cache import cached
-from dsreg.experiments.run.settings import SCENE, Config, substance, texts
+from dsreg.experiments.run.composition import build, build_encoder, build_world, check_stages, instantiate
+from dsreg.experiments.run.settings import SCENE, Config, substance
 from dsreg.experiments.run.trace import Trace, tracing
 from dsreg.experiments.stages import Code, Encoder, Evidence, Metrics, Probe, Scene, Solution, Supervised, Training
 from dsreg.inputs.whitening import fit_whitening
@@ -37,39 +39,43 @@ class Outcome:
         self.cpu_seconds[stage] += time.process_time() - start
 
 
-def _instantiate(config: Config, **options: Any) -> Any:
-    """A config is its user's own program, so it may call into any package that it names."""
-    allowed = ["dsreg.*", *(f"{target.partition('.')[0]}.*" for target in texts(config, "_target_"))]
-    return instantiate(config, _convert_="all", _execution_whitelist_=allowed, **options)
-
-
-def _build(config: Config, **arguments: Any) -> Any:
-    # As a partial, so that Hydra does not turn the arguments into config nodes.
-    return _instantiate(config, _partial_=True)(**arguments)
-
-
-def _gaussian(world: World, need: str) -> GaussianWorld:
-    if not isinstance(world, GaussianWorld):
-        raise ValueError(f"{type(world).__name__} gives no {need}; choose an encoder and methods that need none")
-    return world
-
-
 def _splits(config: Config, world: World) -> list[Split]:
+    samples = config["samples"]
+
     def collect() -> list[dict[str, Tensor]]:
-        return [vars(split) for split in world.splits(config["samples"]["fit"], config["samples"]["test"])]
+        if isinstance(world, GaussianWorld) and (length := samples.get("episode_length")):
+            return [vars(world.recording(samples[purpose], length, purpose)) for purpose in ("fit", "test")]
+        return [vars(split) for split in world.splits(samples["fit"], samples["test"])]
 
     stage = {name: config[name] for name in ("benchmark", "samples", "seed")}
     return [Split(**fields) for fields in (cached("frames", stage, collect) if world.slow else collect())]
 
 
-def _train(config: Config, world: World, encoder: Encoder) -> Training:
+def _train(config: Config, world: World, encoder: Encoder, fit: Split) -> Training:
+    """On fresh pairs where the world can draw them, and otherwise on the episodes of the fit split."""
+    stage = {name: config[name] for name in ("benchmark", "encoder", "seed", "device")}
+    if isinstance(world, GaussianWorld):
+        pairs = world.pairs
+    else:
+        pairs, stage["rows"] = Episodes.of(fit), config["samples"]["fit"]
+
     def train() -> dict[str, Any]:
-        training = encoder.fit(_gaussian(world, "training pairs").pairs, torch.device(config["device"]))
+        training = encoder.fit(pairs, torch.device(config["device"]))
         return {"weights": encoder.state_dict(), "training": vars(training)}
 
-    stored = cached("encoders", {name: config[name] for name in ("benchmark", "encoder", "seed", "device")}, train)
+    stored = cached("encoders", stage, train)
     encoder.load_state_dict(stored["weights"])
     return Training(**stored["training"])
+
+
+def _with_count(evidence: Evidence, n_latents: int) -> Evidence:
+    """With one number of coordinates for all methods, if the embedding is to be cut."""
+    count = evidence.settings["n_components"]
+    if count == "auto":
+        count = len(build({"_target_": "dsreg.experiments.methods.estimated.auto"}, evidence=evidence).matrix)
+    elif count is None and evidence.h.shape[1] > n_latents:
+        count = n_latents
+    return replace(evidence, settings={**evidence.settings, "n_components": count})
 
 
 def _scene(config: Config, world: World, encoder: Encoder, fit: Split, test: Split) -> Scene:
@@ -78,41 +84,48 @@ def _scene(config: Config, world: World, encoder: Encoder, fit: Split, test: Spl
     def whitener(h: Tensor) -> Callable[[Tensor], Tensor]:
         return fit_whitening(h) if whiten else torch.nn.Identity()
 
-    raw = torch.no_grad()(encoder.embed)
-    h = raw(fit)
-    finish = whitener(h)
+    @torch.no_grad()
+    def raw(split: Split) -> Tensor:
+        return encoder.embed(split if isinstance(encoder, Orbit) else split.unlabelled())
+
+    h_raw = raw(fit)
+    finish = whitener(h_raw)
+    h = finish(h_raw)
 
     def embed(split: Split) -> Tensor:
         return finish(raw(split))
 
     def h_next() -> Tensor:
-        gaussian = _gaussian(world, "successors")
-        return embed(gaussian.split(gaussian.successors(fit.z, stream(seed, "successors"))))
+        if fit.episode is not None:
+            return h[next_rows(fit.episode)]
+        if not isinstance(world, GaussianWorld):
+            raise ValueError(f"{type(world).__name__} has no episodes; choose methods that need no successors")
+        return embed(world.split(world.successors(fit.z, stream(seed, "successors"))))
 
     def exact_jacobians(n_anchors: int) -> Tensor:
-        if whiten or not isinstance(encoder, Orbit):
-            raise ValueError("Exact Jacobians are known only for h = Qz: set encoder=orbit and dsreg.whiten=false")
-        return _gaussian(world, "exact Jacobians").jacobians(fit.z[:n_anchors]) @ encoder.rotation.T
+        if whiten or not isinstance(encoder, Orbit) or not isinstance(world, GaussianWorld):
+            raise ValueError("Exact Jacobians need a synthetic world, encoder=orbit and dsreg.whiten=false")
+        return world.jacobians(fit.z[:n_anchors]) @ encoder.rotation.T
 
     def history() -> list[Tensor]:
-        return [whitener(past)(past) for past in torch.no_grad()(encoder.history)(fit)]
+        return [whitener(past)(past) for past in torch.no_grad()(encoder.history)(fit.unlabelled())]
 
     settings = config["dsreg"] | {"device": config["device"]}
-    evidence = Evidence(finish(h), fit.x, seed, settings, h_next, exact_jacobians, history)
-    return Scene(world, encoder, fit, test, evidence, embed(test), embed)
+    evidence = Evidence(h, fit.x, seed, settings, h_next, exact_jacobians, history, h_raw, fit.episode, fit.actions)
+    return Scene(world, encoder, fit, test, _with_count(evidence, world.n_latents), embed(test), embed)
 
 
 def prepare(config: Config, outcome: Outcome) -> Scene:
     """Collect the data and train the encoder, or take them from the cache."""
     config = substance(config)
     with outcome.timing("world"):
-        world: World = _build(config["benchmark"], seed=config["seed"])
+        world = build_world(config)
         fit, test = _splits(config, world)
         outcome.source = world.source
     with outcome.timing("encoder"):
-        encoder = _build(config["encoder"], seed=config["seed"], n_latents=world.n_latents, shape=fit.x.shape[1:])
+        encoder = build_encoder(config, world, fit)
         if encoder.trainable:
-            training = _train(config, world, encoder)
+            training = _train(config, world, encoder, fit)
             outcome.metrics["encoder"], outcome.curves = dict(training.metrics), training.curves
         return _scene(config, world, encoder.eval(), fit, test)
 
@@ -120,7 +133,7 @@ def prepare(config: Config, outcome: Outcome) -> Scene:
 def _solution(config: Config, name: str, scene: Scene, groundwork: Trace, outcome: Outcome, resume: bool) -> Solution:
     def solve() -> dict[str, Any]:
         with outcome.timing(name):
-            method = _instantiate(config["methods"][name])
+            method = instantiate(config["methods"][name])
             solution = method(scene.evidence, scene.fit.z) if isinstance(method, Supervised) else method(scene.evidence)
         outcome.solved.append(name)
         return {"solution": _plain(vars(solution)), "cpu_seconds": outcome.cpu_seconds[name]}
@@ -147,8 +160,9 @@ def run(config: Config, resume: bool = False) -> Outcome:
     config, outcome = substance(config), Outcome()
     with tracing() as groundwork:
         scene = prepare(config, outcome)
+    check_stages(config, Parts(scene.world, scene.fit, scene.encoder, config["dsreg"]))
     with outcome.timing("probes"):
-        probes: list[Probe] = [_build(probe, scene=scene) for probe in config["probes"].values()]
+        probes: list[Probe] = [build(probe, scene=scene) for probe in config["probes"].values()]
     for name in config["methods"]:
         solution = _solution(config, name, scene, groundwork, outcome, resume)
         with outcome.timing("probes"):

@@ -1,8 +1,22 @@
 import pytest
 import torch
+from hydra import compose, initialize_config_module
+from omegaconf import OmegaConf
 
 from dsreg.benchmarks.environments.pusht import PushT
 from dsreg.experiments.stages import Code, Scene, Solution
+
+
+@pytest.fixture
+def config(tmp_path, monkeypatch):
+    """Composes a run, which gets a cache of its own."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+    def composed(*overrides):
+        with initialize_config_module("dsreg.conf"):
+            return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
+
+    return composed
 
 
 @pytest.fixture(scope="session")

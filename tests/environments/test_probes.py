@@ -92,9 +92,6 @@ def test_editing_says_when_it_has_no_queries(pusht, scene_of):
     world, fit, test = pusht
     with pytest.raises(ValueError, match=r"raise samples\.test"):
         Editing(scene_of(world, fit, Split(test.z[:2], test.x[:2])))
-    flat = Doubled(seed=0, n_latents=2)
-    with pytest.raises(ValueError, match="more than 2 latents"):
-        CompositionalEditing(scene_of(flat, *flat.splits(10, 10)))
 
 
 def test_capped_regression_is_ridge_on_the_most_correlated_inputs():
@@ -159,8 +156,13 @@ def test_a_violation_that_the_encoder_cannot_see_is_not_detected(sliders, code_o
     assert Surprise(sliders).score(code_of(sliders, torch.eye(4)))["surprise_auroc"] == pytest.approx(0.5, abs=0.01)
 
 
-@pytest.mark.parametrize("kind", DYNAMICS)
-def test_dynamics_probes_need_actions(kind, scene_of):
-    world = Doubled(seed=0, n_latents=2)
-    with pytest.raises(ValueError, match="needs a world with actions, which Doubled is not"):
-        kind(scene_of(world, *world.splits(10, 10)))
+def test_logged_actions_take_rollout_and_surprise_without_a_simulator(sliders, scene_of, code_of, mixing):
+    scene = scene_of(Doubled(seed=0, n_latents=4), *sliders.world.episodes(None, None))
+    right, mixed = (Rollout(scene).score(code_of(scene, m))["rollout_r2"] for m in (torch.eye(4), mixing(4)))
+    assert right == pytest.approx(1, abs=1e-5) and mixed < 0.95
+    probe = Surprise(scene)
+    jumps = (probe.h_violations - scene.test.z[probe.starts + 1]).abs().sort(1).values
+    assert torch.cdist(probe.h_violations.double(), scene.test.z.double()).amin(1).max() < 1e-6
+    apart = (scene.test.z - scene.test.z.flip(0)).abs().sort(1).values
+    assert jumps[:, -1].min() >= 1 and jumps[:, -2].median() < apart[:, -2].median() / 2
+    assert probe.score(code_of(scene, torch.eye(4)))["surprise_auroc"] == 1

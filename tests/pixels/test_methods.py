@@ -71,5 +71,4 @@ def test_the_cut_oracle_stays_inside_the_cut():
     oracle = partial(CutProcrustes(), z=Z)
     assert score(oracle, evidence) > 0.99
     assert score(oracle, replace(evidence, x=h[:, :4].tanh())) < 0.9
-    with pytest.raises(ValueError, match="n_components"):
-        neighbourhood_shapes(evidence)
+    assert score(other_criteria.joint_diagonalisation, evidence) > 0.98
