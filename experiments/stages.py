@@ -65,11 +65,15 @@ class Evidence:
     raw: Tensor | None = None  # (n, raw width) the embedding before whitening
     episodes: Tensor | None = None  # (n,) if the rows are in time order: a number that changes at each reset
     actions: Tensor | None = None  # (n, a) leads from row i to row i + 1
+    find_count: Callable[[], int] | None = None  # what dsreg.n_components=auto stands for
 
     @property
     def count(self) -> int:
-        """How many coordinates a method should give."""
-        return min(self.settings.get("n_components") or self.h.shape[1], self.h.shape[1])
+        """How many coordinates a method should give if it cannot find that out: the same for all."""
+        asked = self.settings.get("n_components")
+        if asked == "auto":
+            asked = self.find_count() if self.find_count else None
+        return min(asked or self.h.shape[1], self.h.shape[1])
 
 
 @dataclass(frozen=True)

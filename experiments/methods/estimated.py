@@ -20,22 +20,24 @@ from dsreg.methods.paper import Solver, fit_paper
 _ABOUT_THE_DATA = ("whiten", "pool", "n_components", "device")
 
 
-def _fit(evidence: Evidence, h_next: Tensor | None = None, **settings: Any) -> Solution:
+def _fit(evidence: Evidence, recording: dict[str, Any], **settings: Any) -> Solution:
     with warnings.catch_warnings(action="ignore", category=UnresolvedWarning):  # the solution carries the list
-        model = DSReg(random_state=evidence.seed, **settings).fit(evidence.h, evidence.x, h_next=h_next)
+        model = DSReg(random_state=evidence.seed, **settings).fit(evidence.h, evidence.x, **recording)
     return Solution(torch.from_numpy(model.components_).float(), unresolved=model.unresolved_)
 
 
 def paper(evidence: Evidence, **settings: Any) -> Solution:
-    return _fit(evidence, method="paper", **{**evidence.settings, **settings})
+    count = evidence.count
+    cut = {"n_components": count if count < evidence.h.shape[1] else None}
+    return _fit(evidence, {}, method="paper", **{**evidence.settings, **cut, **settings})
 
 
 def paper_problem(evidence: Evidence, enough_rows: int = ENOUGH_ROWS) -> tuple[Problem, Tensor]:
     """What the estimator hands to the paper's method in `paper`, and the map from h to the problem's coordinates."""
     model = DSReg(method="paper", random_state=evidence.seed, **evidence.settings)
-    if model.n_components not in (None, evidence.h.shape[1]):
+    if evidence.count < evidence.h.shape[1]:
         raise ValueError(
-            "This method does not cut a wide embedding; set dsreg.n_components to its width, or leave the method out"
+            "This method does not cut a wide embedding; set dsreg.n_components=null, or leave the method out"
         )
     whitening, _, problem = prepare(model, evidence.h, evidence.x, enough_rows=enough_rows)
     return problem, whitening.matrix.float()
@@ -45,7 +47,7 @@ def solved_by(evidence: Evidence, solve: Solver, mode: str = "materialised") -> 
     """`paper` with another solver, which gets the very same neighbourhoods and starts, after the same cut."""
     if evidence.count < evidence.h.shape[1]:
         kept = paper(evidence).matrix
-        return Solution(solved_by(replace(evidence, h=evidence.h @ kept.T), solve, mode).matrix @ kept)
+        return Solution(solved_by(replace(evidence, h=evidence.h @ kept.T, find_count=None), solve, mode).matrix @ kept)
     problem, white = paper_problem(evidence)
     return Solution((fit_paper(problem, mode, solve).rotation.float() @ white).cpu())
 
@@ -58,6 +60,8 @@ def shuffled(evidence: Evidence) -> Solution:
 
 @needing(replace(SUCCESSORS, when="successors"))
 def auto(evidence: Evidence, successors: bool = False) -> Solution:
-    """The default method, with no setting but those that describe the data."""
+    """The default method, with no setting but those that describe the data. It gets any episodes and actions."""
     settings = {name: evidence.settings[name] for name in _ABOUT_THE_DATA}
-    return _fit(evidence, evidence.h_next() if successors else None, **settings)
+    if evidence.episodes is not None:
+        return _fit(evidence, {"episodes": evidence.episodes, "actions": evidence.actions}, **settings)
+    return _fit(evidence, {"h_next": evidence.h_next()} if successors else {}, **settings)

@@ -30,6 +30,7 @@ class Outcome:
     pictures: dict[str, Tensor] = field(default_factory=dict)
     curves: list[Metrics] = field(default_factory=list)
     cpu_seconds: Metrics = field(default_factory=lambda: defaultdict(float))  # by stage
+    rows: dict[str, int] = field(default_factory=dict)  # by split
     solved: list[str] = field(default_factory=list)  # the methods whose solution was not in the cache
 
     @contextmanager
@@ -68,16 +69,6 @@ def _train(config: Config, world: World, encoder: Encoder, fit: Split) -> Traini
     return Training(**stored["training"])
 
 
-def _with_count(evidence: Evidence, n_latents: int) -> Evidence:
-    """With one number of coordinates for all methods, if the embedding is to be cut."""
-    count = evidence.settings["n_components"]
-    if count == "auto":
-        count = len(build({"_target_": "dsreg.experiments.methods.estimated.auto"}, evidence=evidence).matrix)
-    elif count is None and evidence.h.shape[1] > n_latents:
-        count = n_latents
-    return replace(evidence, settings={**evidence.settings, "n_components": count})
-
-
 def _scene(config: Config, world: World, encoder: Encoder, fit: Split, test: Split) -> Scene:
     seed, whiten = config["seed"], config["dsreg"]["whiten"]
 
@@ -110,9 +101,19 @@ def _scene(config: Config, world: World, encoder: Encoder, fit: Split, test: Spl
     def history() -> list[Tensor]:
         return [whitener(past)(past) for past in torch.no_grad()(encoder.history)(fit.unlabelled())]
 
+    def find_count() -> int:
+        """As many as DSReg finds, but no fewer than there are factors, so that its mistake cannot harm a baseline."""
+        if h.shape[1] <= world.n_latents:
+            return h.shape[1]
+        auto = {"_target_": "dsreg.experiments.methods.estimated.auto"}
+        stage = {key: config[key] for key in SCENE} | auto
+        return max(world.n_latents, cached("counts", stage, lambda: len(build(auto, evidence=evidence).matrix)))
+
     settings = config["dsreg"] | {"device": config["device"]}
-    evidence = Evidence(h, fit.x, seed, settings, h_next, exact_jacobians, history, h_raw, fit.episode, fit.actions)
-    return Scene(world, encoder, fit, test, _with_count(evidence, world.n_latents), embed(test), embed)
+    evidence = Evidence(
+        h, fit.x, seed, settings, h_next, exact_jacobians, history, h_raw, fit.episode, fit.actions, find_count
+    )
+    return Scene(world, encoder, fit, test, evidence, embed(test), embed)
 
 
 def prepare(config: Config, outcome: Outcome) -> Scene:
@@ -160,6 +161,7 @@ def run(config: Config, resume: bool = False) -> Outcome:
     config, outcome = substance(config), Outcome()
     with tracing() as groundwork:
         scene = prepare(config, outcome)
+    outcome.rows = {"fit": len(scene.fit.x), "test": len(scene.test.x)}
     check_stages(config, Parts(scene.world, scene.fit, scene.encoder, config["dsreg"]))
     with outcome.timing("probes"):
         probes: list[Probe] = [build(probe, scene=scene) for probe in config["probes"].values()]

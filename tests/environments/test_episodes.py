@@ -8,10 +8,10 @@ import torch
 from dsreg.benchmarks.episodes import Episodes
 from dsreg.benchmarks.world import Split, stream
 from dsreg.experiments.encoders.mlp import MLPEncoder
-from dsreg.experiments.methods import latent_only
+from dsreg.experiments.methods import estimated, latent_only
 from dsreg.experiments.run.composition import check
 from dsreg.experiments.run.runner import Outcome, prepare, run
-from dsreg.experiments.stages import Evidence
+from dsreg.experiments.stages import Evidence, Solution
 from dsreg.inputs.whitening import fit_whitening
 from dsreg.metrics import dense_r2, mcc
 
@@ -101,3 +101,11 @@ def test_what_cannot_work_is_refused_before_any_work(config, tmp_path, overrides
     with pytest.raises(ValueError, match=why):
         check(config(*overrides))
     assert not (tmp_path / "cache").exists()
+
+
+@pytest.mark.parametrize(("found", "asked", "count"), [(10, "auto", 10), (2, "auto", 8), (2, 5, 5), (2, "null", 12)])
+def test_all_methods_get_one_count_and_dsregs_mistake_harms_none(config, monkeypatch, found, asked, count):
+    monkeypatch.setattr(estimated, "auto", lambda evidence: Solution(torch.eye(found, 12)))
+    wide = ("benchmark=visual_factors", "encoder.width=12", "preset=smoke", f"dsreg.n_components={asked}")
+    evidence = prepare(config(*wide), Outcome()).evidence
+    assert {len(method(evidence).matrix) for method in (latent_only.pca, estimated.paper)} == {count}
