@@ -105,7 +105,10 @@ def test_what_cannot_work_is_refused_before_any_work(config, tmp_path, overrides
 
 @pytest.mark.parametrize(("found", "asked", "count"), [(10, "auto", 10), (2, "auto", 8), (2, 5, 5), (2, "null", 12)])
 def test_all_methods_get_one_count_and_dsregs_mistake_harms_none(config, monkeypatch, found, asked, count):
-    monkeypatch.setattr(estimated, "auto", lambda evidence: Solution(torch.eye(found, 12)))
+    def fit(evidence, recording, n_components, **settings):
+        return Solution(torch.eye(found if n_components == "auto" else n_components or 12, 12))
+
+    monkeypatch.setattr(estimated, "_fit", fit)
     wide = ("benchmark=visual_factors", "encoder.width=12", "preset=smoke", f"dsreg.n_components={asked}")
     evidence = prepare(config(*wide), Outcome()).evidence
     assert {len(method(evidence).matrix) for method in (latent_only.pca, estimated.paper)} == {count}
