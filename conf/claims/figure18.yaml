@@ -1,22 +1,23 @@
-- claim: DSReg's MCC on LeJEPA
+- claim: DSReg's MCC, from the paper's Table 7
   where: {encoder: dsprites_lejepa, method: dsreg_paper, metric: mcc}
   paper: 0.6
-  rule: value
-  tolerance: 0.02
-- claim: LeJEPA's dense R²
-  where: {method: lejepa, metric: dense_r2}
+  <<: &value {section: C.7, rule: value, tolerance: 0.02, comparable: false}
+  cause: Our encoder learns neither shape nor orientation, so even the oracle reaches only 0.57.
+- claim: The encoder holds about half of the state
+  where: {encoder: dsprites_lejepa, method: [lejepa, dsreg_paper], metric: dense_r2}
   paper: 0.53
-  rule: value
-  tolerance: 0.02
+  <<: *value
 - claim: DSReg improves on LeJEPA
-  where: {encoder: dsprites_lejepa, method: dsreg_paper, metric: mcc}
-  rule: beats
+  <<: &ahead {section: C.7, where: {encoder: dsprites_lejepa, method: dsreg_paper, metric: mcc}, rule: beats, comparable: false}
   against: {method: lejepa}
-- claim: DSReg on LeJEPA is above the β-VAE
-  where: {encoder: dsprites_lejepa, method: dsreg_paper, metric: mcc}
-  rule: beats
+  control: {method: dsreg_shuffled}
+  lead: 0.01
+  cause: The neighbourhoods' shapes alone, with no x, score 0.499 (Table 7).
+- claim: DSReg is above the β-VAE
+  <<: *ahead
   against: {method: beta_vae, encoder: null, whiten: null}
-- claim: DSReg on LeJEPA is above the β-TCVAE
-  where: {encoder: dsprites_lejepa, method: dsreg_paper, metric: mcc}
-  rule: beats
+  cause: Both hold only scale and position, and DSReg leaves the two positions partly mixed (0.79, against the oracle's 0.95).
+- claim: DSReg is above the β-TCVAE
+  <<: *ahead
   against: {method: beta_tcvae, encoder: null, whiten: null}
+  cause: Both hold only scale and position, and DSReg leaves the two positions partly mixed (0.79, against the oracle's 0.95).

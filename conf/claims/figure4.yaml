@@ -1,47 +1,27 @@
-# The paper leaves the states, the thresholds and the budgets of queries open.
+# The paper leaves the states, the thresholds and the budgets of queries open. "Nearly every run" is read as 9 in 10.
 - claim: DSReg improves editing in TwoRoom
-  where: {benchmark: tworoom, metric: edit_success, method: dsreg_paper}
-  <<: &ahead {rule: beats, against: {method: lejepa}, comparable: false}
+  where: {panel: main, benchmark: tworoom, metric: edit_success, method: dsreg_paper}
+  <<: &ahead {section: "4.3", rule: wins, share: 0.9, against: {method: lejepa}, control: {method: dsreg_shuffled}, comparable: false, cause: &later The stored rows are of the first setting.}
 - claim: DSReg improves editing in PushT, of one factor and of two
-  where: {state: pose, metric: [edit_success, compositional_success], method: dsreg_paper}
+  where: {panel: main, benchmark: pusht, metric: [edit_success, compositional_success], method: dsreg_paper}
   <<: *ahead
 - claim: DSReg improves editing in FetchSlide
-  where: {benchmark: fetchslide, metric: edit_success, method: dsreg_paper}
+  where: {panel: main, benchmark: fetchslide, metric: edit_success, method: dsreg_paper}
   <<: *ahead
-
-- claim: DSReg improves control on PushT's pose
-  where: {state: pose, metric: control_success, method: dsreg_paper}
+- claim: DSReg improves control
+  where: {panel: main, benchmark: pusht, metric: control_success, method: dsreg_paper}
   <<: *ahead
-- claim: DSReg improves rollout on PushT's pose
-  where: {state: pose, metric: rollout_r2, method: dsreg_paper}
+- claim: DSReg improves rollout
+  where: {panel: main, benchmark: pusht, metric: rollout_r2, method: dsreg_paper}
   <<: *ahead
-- claim: DSReg improves surprise detection on PushT's pose
-  where: {state: pose, metric: surprise_auroc, method: dsreg_paper}
+- claim: DSReg improves surprise detection
+  where: {panel: main, benchmark: pusht, metric: surprise_auroc, method: dsreg_paper}
   <<: *ahead
-
-- claim: DSReg improves control on PushT's full state
-  where: {state: full, frames: 1, metric: control_success, method: dsreg_paper}
-  <<: *ahead
-- claim: DSReg improves rollout on PushT's full state
-  where: {state: full, frames: 1, metric: rollout_r2, method: dsreg_paper}
-  <<: *ahead
-- claim: DSReg improves surprise detection on PushT's full state
-  where: {state: full, frames: 1, metric: surprise_auroc, method: dsreg_paper}
-  <<: *ahead
-
-- claim: DSReg improves control on PushT's full state, from two frames
-  where: {state: full, frames: 2, metric: control_success, method: dsreg_paper}
-  <<: *ahead
-- claim: DSReg improves rollout on PushT's full state, from two frames
-  where: {state: full, frames: 2, metric: rollout_r2, method: dsreg_paper}
-  <<: *ahead
-- claim: DSReg improves surprise detection on PushT's full state, from two frames
-  where: {state: full, frames: 2, metric: surprise_auroc, method: dsreg_paper}
-  <<: *ahead
-
 - claim: LeJEPA's rollout R² is negative
-  where: {method: lejepa, metric: rollout_r2}
+  section: C.4
+  where: {panel: main, benchmark: pusht, method: lejepa, metric: rollout_r2}
   paper: 0
   rule: bound
   better: lower
+  cause: *later
   comparable: false

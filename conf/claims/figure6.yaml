@@ -1,39 +1,60 @@
-- claim: k = 1.25d recovers more than k = d
+# Panels (a) and (d) show the published values of table1.yaml. "Flat" is read as 0.012 of MCC, or at most twice the time.
+- claim: k = 1.25d restores the recovery that k = d loses
   where: {panel: neighbours, method: sampled, metric: mcc, neighbours_per_latent: 1.25}
-  rule: beats
+  <<: &ahead {section: C.2, rule: beats, comparable: false}
   against: {neighbours_per_latent: 1.0}
-  comparable: false
-- claim: k < d recovers less than k = 1.5d
-  where: {panel: neighbours, method: sampled, metric: mcc, neighbours_per_latent: 0.75}
-  rule: beats
-  better: lower
-  against: {neighbours_per_latent: 1.5}
-  comparable: false
-- claim: 16 anchors match 256 (the paper's d is 2048, ours 64)
+- claim: k = 1.5d recovers more than k < d
+  where: {panel: neighbours, method: sampled, metric: mcc, neighbours_per_latent: 1.5}
+  <<: *ahead
+  against: {neighbours_per_latent: 0.75}
+- claim: 16 anchors match 256
   where: {panel: anchors, method: materialised, metric: mcc, n_anchors: 16}
-  rule: matches
+  <<: &flat {section: C.2, rule: matches, tolerance: 0.012, comparable: false}
   against: {n_anchors: 256}
-  tolerance: 0.012
-  comparable: false
-- claim: MCC rises as p grows to 2^17
+  cause: Not established; we test d = 64 where the paper tests 2,048, and here it takes 64 anchors to match.
+- claim: MCC rises as p grows to 2¹⁷
   where: {panel: columns, method: sampled, metric: mcc, repeats: 2048}
   paper: 0.884
-  rule: beats
+  <<: *ahead
   against: {repeats: 1}
-  comparable: false
 - claim: MCC is flat as n grows to a million
   where: {panel: samples, method: sampled, metric: mcc, samples_fit: 1000000}
-  rule: matches
+  <<: *flat
   against: {samples_fit: 10000}
-  tolerance: 0.012
-  comparable: false
+  cause: The miss is a gain, since at our d = 32 (the paper's is 1,024) MCC still rises with n.
 - claim: Nested and random overlaps track the banded world
   where: {panel: families, benchmark: [nested, random_overlap], method: materialised, metric: mcc}
-  rule: matches
-  against: {benchmark: banded}
+  <<: *flat
   tolerance: 0.02
-  comparable: false
-- claim: One GPU carries the method to d = 8192
-  where: {method: sampled, metric: mcc, n_latents: 8192}
-  rule: beats
+  against: {benchmark: banded}
+  cause: Only the nested mask falls behind, and the loss lies in the estimate or its single start, since Figure 7 recovers that mask.
+- claim: The sampled step's cost is nearly flat in d
+  where: {method: sampled, metric: step_ms, n_latents: [256, 512]}
+  <<: &cheap {section: C.2, rule: value, better: lower, tolerance: 1.0, relative: true, comparable: false}
+  against: {n_latents: 128, n_anchors: null, samples_fit: null}
+  cause: Our step draws rows in proportion to d, and each costs d² operations.
+- claim: The sampled step's cost is flat as n grows to a million
+  where: {panel: samples, method: sampled, metric: step_ms, samples_fit: 1000000}
+  <<: *cheap
+  against: {samples_fit: 10000}
+- claim: The sampled step's cost is flat as p grows to 2¹⁷
+  where: {panel: columns, method: sampled, metric: step_ms, repeats: 2048}
+  <<: *cheap
+  against: {repeats: 1}
+- claim: From d = 1,024 the sampled step is cheaper than the materialised one
+  where: {method: sampled, metric: step_ms, n_latents: [1024, 2048]}
+  <<: *ahead
+  better: lower
+  against: {method: materialised}
+  cause: The experiment is sized for two cores; `preset=gpu_scaling` has these widths.
+- claim: Dense random projections of x destroy recovery
+  where: {panel: projections, method: projected, metric: mcc}
+  <<: *flat
+  tolerance: 0.1
   against: {method: lejepa}
+  cause: The suite has no such method.
+- claim: One GPU carries the method to d = 8,192
+  where: {method: sampled, metric: mcc, n_latents: 8192}
+  <<: *ahead
+  against: {method: lejepa}
+  cause: It needs a 48 GB GPU.

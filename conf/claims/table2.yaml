@@ -1,18 +1,18 @@
-- claim: The rotation after training recovers the factors
-  where: {method: dsreg_paper, metric: mcc}
-  paper: 0.921
-  rule: value
-  tolerance: 0.01
-- claim: The joint head comes close to the rotation after training
+- {where: {metric: mcc, method: [lejepa, joint, joint_refit, dsreg_paper]}, paper: [0.640, 0.906, 0.922, 0.921]}
+# Table 4 judges the recovery itself. The paper's joint head is 0.015 behind, and its refit 0.001 ahead.
+- claim: The joint head tracks the rotation that is fitted after training
+  section: C.3
   where: {method: joint, metric: mcc}
-  paper: 0.906
   rule: matches
   tolerance: 0.02
   against: {method: dsreg_paper}
+  comparable: false
 - claim: A refit closes the remaining gap
+  section: C.3
   where: {method: joint_refit, metric: mcc}
-  paper: 0.922
   rule: matches
   tolerance: 0.002
   against: {method: dsreg_paper}
-- {where: {method: lejepa, metric: mcc}, paper: 0.64}
+  control: {method: joint}
+  comparable: false
+  cause: Our joint head is already within 0.001, so there is no gap to close.

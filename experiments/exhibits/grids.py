@@ -1,21 +1,22 @@
 """Table 7, the choice of the VAEs' β, and what the reports on 3DShapes and dSprites share."""
 
-from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.image import imread
 
-from dsreg.experiments.exhibits.labels import label
+from dsreg.experiments.exhibits.labels import CONTROLS, label
+from dsreg.experiments.exhibits.plots import Plate, panels
 from dsreg.experiments.exhibits.rows import select
 from dsreg.experiments.exhibits.study import Study
-from dsreg.experiments.exhibits.tables import Table, comparison
+from dsreg.experiments.exhibits.tables import Table, ordered, pivot
 
 VAES = ["beta_vae", "beta_tcvae"]
 SHUFFLED = (
     "Gains on a factor grid need not come from footprints. A frame's neighbours share its level of each coarse factor, "
     "so the neighbourhood is flat along the factors' axes, the regression amplifies anything along them, and ℓ1 finds "
-    "them even with x shuffled (Table 7 isolates this). FastICA gains for a like reason: levels are not Gaussian."
+    "them even with x shuffled. FastICA gains for a like reason: levels are not Gaussian."
 )
 WIDE = (
     "The wide encoder is ours and is not LeJEPA. Its choice of directions already separates most factors, so a "
@@ -52,44 +53,68 @@ def training_note(rows: pd.DataFrame) -> str:
     return note
 
 
-def reconstructions(axes: list[Axes], study: Study) -> None:
-    """Held-out frames and both VAEs' reconstructions of them, on three axes."""
-    for ax, name in zip(axes, ["frames", *VAES], strict=True):
-        if study.picture(name).exists():
-            picture(ax, study, name, label(name))
+def reconstructions(study: Study) -> list[Plate]:
+    """Held-out frames and both VAEs' reconstructions of them, if the study has any."""
+    names = [name for name in ["frames", *VAES] if study.picture(name).exists()]
+    if not names:
+        return []
+    figure, axes = panels(1, len(names), size=(12, 0.8))
+    for ax, name in zip(axes, names, strict=True):
+        picture(ax, study, name, label(name))
+    return [Plate(figure, "Held-out frames and their reconstructions, for the first seed.", training_note(study.rows))]
 
 
 def picture(ax: Axes, study: Study, name: str, title: str) -> None:
-    ax.imshow(imread(study.picture(name)))
-    ax.set(xticks=[], yticks=[], frame_on=False)
+    ax.imshow(imread(study.picture(name)), interpolation="none")
+    ax.set(xticks=[], yticks=[], frame_on=False, anchor="W")
     ax.set_ylabel(title, rotation=0, ha="right", va="center")
 
 
-def table7(study: Study) -> Table:
-    return comparison(
+def with_controls(study: Study, rows: pd.DataFrame, columns: list[str], **options: Any) -> Table:
+    """The rotations of the LeJEPA encoder, among them those that read no frame."""
+    rows = ordered(rows, method=["lejepa", *CONTROLS])
+    caption = "Rotations of the LeJEPA encoder, with two controls that read no frame."
+    return pivot(study, rows, ["method"], columns, caption, SHUFFLED, published=None, **options)
+
+
+def table7(study: Study) -> list[Table]:
+    rows = select(study.rows, metric="mcc")
+    lead = pivot(
         study,
-        ["mcc"],
-        "Other criteria on the neighbourhoods, Jacobians and starts of DSReg (paper). The paper leaves its "
-        "column-support criterion open; ours is a minimax concave penalty on each pixel's RMS derivative, with its "
-        "knee chosen by MCC on other seeds. Joint diagonalisation works on the matrices BᵀB. Neighbourhood shapes is "
-        "what ℓ1 becomes when x is noise: it reads no frame. A frame's neighbours share its level of each coarse "
-        "factor, so their spread in h is flat along the factors' axes, which is why the shuffled control can "
-        f"succeed. {WIDE}",
-        by=["benchmark", "encoder"],
-        reference="dsreg_paper",
+        ordered(rows[rows["encoder"] != "dsprites_wide"], method=["sparse_ica", "dsreg_paper"]),
+        ["method"],
+        ["metric", "encoder"],
+        "Another criterion on the same Jacobians and starts.",
+        "The paper leaves its column-support criterion open. Ours is a minimax concave penalty on each pixel's RMS "
+        "derivative, with its knee chosen by MCC on other seeds.",
+        digits=2,
+        names={f"{world}_lejepa": label(world) for world in rows["benchmark"]},
     )
+    controls = pivot(
+        study,
+        rows.assign(world=rows["benchmark"].where(rows["encoder"] != "dsprites_wide", "dsprites_wide")),
+        ["method"],
+        ["metric", "world"],
+        "Further criteria, and controls that read no frame.",
+        "Joint diagonalisation works on the matrices BᵀB. Neighbourhood shapes is what ℓ1 becomes when x is noise. "
+        f"{SHUFFLED} {WIDE}",
+        published=None,
+    )
+    return [lead, controls]
 
 
 def vae_tuning(study: Study) -> Table:
-    table = comparison(
+    rows = select(study.rows, metric="mcc")
+    means = rows.groupby(["benchmark", "method", "beta"], sort=False)["value"].mean()
+    best = means.groupby(["benchmark", "method"], sort=False).idxmax()
+    chosen = "; ".join(f"{label(world)} {label(vae)} β = {beta:g}" for world, vae, beta in best)
+    return pivot(
         study,
-        ["mcc", "dense_r2"],
-        "Each VAE takes the β with the highest mean MCC on these seeds, which no other experiment uses. This is "
-        "selection by labels, in the baseline's favour. To save time, the grid is coarser than the paper's 1, 2, 4, 8, "
-        "16 and the runs are shorter than the reported ones. At β = 1 the two VAEs are one model.",
-        by=["benchmark", "beta"],
-        reference=None,
+        rows,
+        ["benchmark", "beta"],
+        ["metric", "method"],
+        "The choice of each VAE's β, on seeds that no other experiment uses.",
+        f"Each takes the β with the highest MCC: {chosen}. This is selection by labels, in the baseline's favour. The "
+        "grid is coarser than the paper's 1, 2, 4, 8, 16, and the runs are shorter than the reported ones. At β = 1 "
+        "the two VAEs are one model.",
     )
-    means = select(table.numbers, metric="mcc")
-    best = means["mean"] == means.groupby(["benchmark", "method"])["mean"].transform("max")
-    return replace(table, shown=table.shown.assign(Best=best.map({True: "yes", False: ""}).to_numpy()))

@@ -1,23 +1,27 @@
 """How methods, metrics and benchmarks are named and coloured. One that is not listed goes by its own name."""
 
+PAIR = ["lejepa", "dsreg_paper"]  # the paper's own comparison
+CONTROLS = ["fastica", "dsreg_shuffled", "dsreg_paper", "dsreg_auto", "oracle"]
+USES_LABELS = {"oracle", "cut_oracle"}  # ceilings, which are never marked as the best
+
 NAMES = {
     "lejepa": "LeJEPA",
     "random": "Random rotation",
     "pca": "PCA",
     "varimax": "Varimax",
     "fastica": "FastICA",
-    "dsreg_paper": "DSReg (paper)",
-    "dsreg_auto": "DSReg auto (ours)",
+    "dsreg_paper": "DSReg",
+    "dsreg_auto": "Auto (ours)",
     "dsreg_successors": "Auto with successors (ours)",
     "dsreg_shuffled": "DSReg, x shuffled",
     "oracle": "Oracle (labels)",
-    "exact_l1": "ℓ1, exact J",
+    "exact_l1": "DSReg, exact J",
     "exact_sqrt": "Square root, exact J",
     "exact_log": "Log, exact J",
     "exact_log_count": "Log count (ours), exact J",
     "exact_count": "Count, exact J",
     "exact_l1_count": "ℓ1 then count, exact J",
-    "raw_x": "Raw x (no encoder)",
+    "raw_x": "Raw x",
     "encoder_released": "Encoder, strength 0.08",
     "encoder_strong": "Encoder, strength 1",
     "theorem1": "Theorem 1's bound",
@@ -31,10 +35,12 @@ NAMES = {
     "shapes3d_beta_vae": "β-VAE",
     "shapes3d_beta_tcvae": "β-TCVAE",
     "dsprites_lejepa": "LeJEPA",
-    "dsprites_wide": "Wide (ours)",
+    "dsprites_wide": "dSprites, wide (ours)",
     "dsprites_beta_vae": "β-VAE",
     "dsprites_beta_tcvae": "β-TCVAE",
     "beta": "β",
+    "gamma": "γ",
+    "nested_banded": "Nested over banded",
     "vae_tuning": "VAE tuning",
     "dci": "DCI",
     "mig": "MIG",
@@ -71,18 +77,23 @@ COLOURS = {
     "dsreg_successors": "#882255",
     "dsreg_shuffled": "#e69f00",
     "oracle": "#009e73",
-    "exact_l1": "#332288",
+    "exact_l1": "#44aa99",
     "exact_sqrt": "#88ccee",
-    "exact_log": "#44aa99",
+    "exact_log": "#332288",
     "exact_log_count": "#ee8866",
     "exact_count": "#ddcc77",
     "exact_l1_count": "#aa4499",
     "raw_x": "#999933",
     "materialised": "#0072b2",
     "factored": "#56b4e9",
-    "sampled": "#332288",
+    "sampled": "#aa4499",
     "unrotated": "#c7c7c7",
     "cut_oracle": "#a6dba0",
+    "diverse": "#0072b2",
+    "minimal": "#d55e00",
+    "encoder_released": "#8c564b",
+    "encoder_strong": "#9467bd",
+    "theorem1": "#1a1a1a",
     "beta_vae": "#8c564b",
     "beta_tcvae": "#9467bd",
 }
@@ -94,4 +105,6 @@ def label(name: object) -> str:
 
 
 def lower_is_better(metric: str) -> bool:
-    return any(word in metric for word in ("error", "cost", "loss", "objective", "seconds"))
+    return any(word in metric for word in ("error", "cost", "loss", "objective", "seconds")) or metric.endswith(
+        ("_ms", "_gb")
+    )

@@ -1,63 +1,92 @@
 """Figures 3 and 10: encoders trained on the triangular world."""
 
-import numpy as np
-from matplotlib.axes import Axes
-
+from dsreg.experiments.exhibits.claims import with_published
+from dsreg.experiments.exhibits.labels import PAIR
 from dsreg.experiments.exhibits.plots import Plate, bars, lines, panels, shared_legend
 from dsreg.experiments.exhibits.rows import select
 from dsreg.experiments.exhibits.study import Study
+from dsreg.experiments.exhibits.tables import Table, ordered, pivot
+
+NEARLY_IDENTITY = (
+    "At the released strength the world is nearly the identity, so raw x, with no encoder, scores as well."
+)
 
 
-def _paper_values(ax: Axes, study: Study, method: str, metric: str) -> None:
-    sizes = sorted(select(study.rows, panel="released")["n_latents"].unique())
-    values = [study.paper(panel="released", method=method, metric=metric, n_latents=size) for size in sizes]
-    ax.plot(sizes, np.array(values, dtype=float), "kx", markersize=5, label="As published")
-
-
-def figure3(study: Study) -> Plate:
-    released, strong = (select(study.rows, panel=panel) for panel in ("released", "strong"))
-    figure, axes = panels(3, 2, size=(3.9, 2.9))
-    near_one = ["dsreg_paper", "dsreg_auto", "oracle", "raw_x"]
-
-    lines(axes[0], select(released, metric="mcc"), "n_latents")
-    _paper_values(axes[0], study, "lejepa", "mcc")
-    lines(axes[1], select(released, metric="mcc", method=near_one), "n_latents")
-    for ax in axes[:2]:
-        _paper_values(ax, study, "dsreg_paper", "mcc")
-    bars(axes[2], select(study.rows, panel="regimes", metric="mcc"), x="benchmark")
-    lines(axes[3], select(strong, metric="mcc"), "n_latents")
-    lines(axes[4], select(strong, metric="dense_r2", method=["lejepa", "raw_x"]), "n_latents")
-    alignment = select(study.rows, metric="alignment")
+def _stronger(study: Study) -> Plate:
+    strong, alignment = select(study.rows, panel="strong"), select(study.rows, metric="alignment")
+    figure, (latents, span, bound) = panels(3, size=(4, 4.2))
+    lines(latents, select(strong, metric="mcc"), "n_latents")
+    lines(span, select(strong, metric="dense_r2", method=["lejepa", "raw_x"]), "n_latents")
     curve = alignment["method"].where(alignment["method"] == "theorem1", "encoder_" + alignment["panel"])
-    lines(axes[5], alignment.assign(method=curve), "n_latents")
-    axes[5].set_ylabel("E‖h⁺ − h‖² / N")
-
-    titles = ["(a) Learned encoders", "(a) Enlarged", "(b) Footprint regimes, N = 16"]
-    titles += ["(c) Strength 1: latents", "(c) Strength 1: span", "(d) Alignment"]
-    for ax, title in zip(axes, titles, strict=True):
-        ax.set_title(title)
-    shared_legend(figure, 6)
+    lines(bound, alignment.assign(method=curve), "n_latents")
+    latents.set_title("Strength 1: latents")
+    span.set_title("Strength 1: span")
+    bound.set(title="Alignment", ylabel="E‖h⁺ − h‖² / N")
+    shared_legend(figure, 4)
     return Plate(
         figure,
-        "(a) LeJEPA encoders on the triangular world at the released strength, 0.08, with a small network in place of "
-        "the released one. That world is nearly the identity: raw x, with no encoder and no rotation, is the control. "
-        "(b) h = Qz, from exact and from estimated Jacobians; each mask was checked against Proposition 1's "
-        "conditions before it was scored, and the chain is our addition. (c) The world of (a) at strength 1, our "
-        "addition, with a deeper encoder. (d) Alignment on held-out pairs after whitening, against Theorem 1's bound "
-        "2(1 − ρ) for each latent. Lines and bars are means and dots are seeds. The encoders' settings were tuned on "
-        "seeds that are not shown.",
+        "Our additions: the triangular world at strength 1, with a deeper encoder, and the alignment of held-out pairs "
+        "after whitening, against Theorem 1's bound. Dots are seeds.",
     )
 
 
-def figure10(study: Study) -> Plate:
-    figure, axes = panels(4, size=(2.3, 2.6))
-    for ax, metric in zip(axes, ("dense_r2", "mcc", "few_shot_r2", "sparse_error"), strict=True):
-        bars(ax, select(study.rows, metric=metric))
+def figure3(study: Study) -> list[Plate | Table]:
+    released, regimes = select(study.rows, panel="released"), select(study.rows, panel="regimes", metric="mcc")
+    figure, (learned, footprints) = panels(2, size=(4, 2.8), sharey=True)
+    lines(learned, with_published(study.name, select(released, metric="mcc", method=PAIR)), "n_latents")
+    four = ["diverse", "nested", "minimal", "identical"]
+    bars(footprints, ordered(regimes, benchmark=four, method=["lejepa", "exact_l1"]), x="benchmark")
+    learned.set(title="(a) Learned encoders", ylim=(0, 1.05))
+    footprints.set_title("(b) Footprint regimes, N = 16")
     shared_legend(figure)
-    return Plate(
+    lead = Plate(
         figure,
-        "The encoders of Figure 3a at N = 8, scored on held-out states. The few-shot readout has eight labels and one "
-        "coordinate for each factor. Sparse error (lower is better) is the distance from the goal of the state "
-        "retrieved after moving one coordinate; the spacing of the stored states keeps it above zero. Bars are means "
-        "and dots are seeds.",
+        "Recovery from learned encoders, and by footprint regime. (a) The triangular world. (b) h = Qz with exact "
+        "Jacobians. Dots are seeds.",
+        "The published values of (a) come from the authors' repository, since the paper prints none. Our protocol "
+        "differs: the encoder is a small one, tuned on other seeds, and the rotation is fitted on 10,000 states, where "
+        "theirs has 512. In (b), each mask was checked against Proposition 1's conditions before it was scored.",
     )
+    controls = pivot(
+        study,
+        ordered(released, metric=["mcc", "dense_r2"], method=[*PAIR, "dsreg_auto", "oracle", "raw_x"]).query(
+            "metric == 'mcc' or method == 'lejepa'"
+        ),
+        ["n_latents"],
+        ["metric", "method"],
+        "Panel (a) with controls.",
+        NEARLY_IDENTITY,
+        sd=False,
+    )
+    caption = "Panel (b) with estimated Jacobians, and with the chain, which is our addition."
+    estimated = pivot(study, regimes, ["method"], ["metric", "benchmark"], caption, sd=False)
+    return [lead, controls, estimated, _stronger(study)]
+
+
+def figure10(study: Study) -> list[Plate | Table]:
+    metrics = ["dense_r2", "mcc", "few_shot_r2", "sparse_error"]
+    figure, axes = panels(4, size=(4, 4.4))
+    for ax, metric in zip(axes, metrics, strict=True):
+        bars(ax, with_published(study.name, select(study.rows, metric=metric, method=PAIR)))
+    shared_legend(figure)
+    lead = Plate(
+        figure,
+        "Sparse access at unchanged dense content, on Figure 3a's encoders at N = 8. A lower sparse error is better; "
+        "dots are seeds.",
+        "The few-shot readout has eight labels and one coordinate for each factor. Sparse error is the distance from "
+        "the goal of the state retrieved after moving one coordinate; the spacing of the stored states keeps it above "
+        "zero.",
+    )
+    rows = ordered(study.rows, metric=metrics)
+    return [
+        lead,
+        pivot(
+            study,
+            rows,
+            ["method"],
+            ["metric"],
+            "The same scores with our auto, the oracle and raw x.",
+            NEARLY_IDENTITY,
+            published=None,
+        ),
+    ]

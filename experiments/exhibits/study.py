@@ -12,7 +12,7 @@ import pandas as pd
 import yaml
 from natsort import natsorted
 
-from dsreg.experiments.exhibits.claims import claims_of
+from dsreg.experiments.exhibits.claims import published
 from dsreg.experiments.exhibits.rows import rows_of, write_rows
 from dsreg.experiments.run.records import Record, read_record, write_record
 
@@ -82,7 +82,7 @@ class Study:
 
     def paper(self, **cell: Any) -> float | None:
         """The paper's value for a cell such as benchmark="pusht", method="lejepa", metric="mcc", if it gives one."""
-        return next((claim.paper for claim in claims_of(self.name) if claim.is_value_of(cell)), None)
+        return published(self.name, cell)
 
 
 def stored_studies(root: Path) -> list[Study]:

@@ -1,46 +1,43 @@
-"""Tables of mean ± sd over seeds, as Markdown, LaTeX and CSV."""
+"""Tables of means over seeds, beside the published values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 import pandas as pd
-from tabulate import LATEX_ESCAPE_RULES, tabulate
 
-from dsreg.experiments.exhibits.labels import label, lower_is_better
+from dsreg.experiments.exhibits.claims import TIE, with_published
+from dsreg.experiments.exhibits.labels import USES_LABELS, label, lower_is_better
 from dsreg.experiments.exhibits.rows import select, settings_of
 from dsreg.experiments.exhibits.study import Study
-
-_TIE = 1e-5  # a smaller difference is rounding, and no win
-_SYMBOLS = {"±": r"\pm", "²": "^2", "×": r"\times", "→": r"\to", "≥": r"\geq", "≤": r"\leq", "−": "-", "ℓ": r"\ell"}
-_SYMBOLS |= {"β": r"\beta", "γ": r"\gamma", "ρ": r"\rho", "σ": r"\sigma", "ᵀ": r"^\top", "≈": r"\approx"}
-_TO_LATEX = str.maketrans(LATEX_ESCAPE_RULES | {symbol: f"${command}$" for symbol, command in _SYMBOLS.items()})
-
-
-def markdown(frame: pd.DataFrame) -> str:
-    return frame.to_markdown(index=False, disable_numparse=True)
+from dsreg.experiments.exhibits.typeset import Cells, latex, markdown
 
 
 @dataclass(frozen=True)
 class Table:
-    shown: pd.DataFrame  # text, for Markdown and LaTeX
+    shown: pd.DataFrame  # text; a column named "group\nname" stands under a shared heading
     numbers: pd.DataFrame  # the same for programs, as CSV
-    caption: str
+    caption: str  # a sentence or two, as in a paper
+    notes: str = ""  # for the exhibit's page alone
+    bold: Cells = ()
 
     def write(self, stem: Path, caption: str) -> str:
-        text = f"{markdown(self.shown)}\n\n{caption}\n"
-        stem.with_suffix(".md").write_text(text, encoding="utf-8")
-        cells = self.shown.astype(str).map(_latex).to_numpy().tolist()
-        body = tabulate(cells, [_latex(name) for name in self.shown], "latex_raw", disable_numparse=True)
-        tex = f"\\begin{{table}}\n\\centering\n\\caption{{{_latex(caption)}}}\n"
-        tex += f"\\resizebox{{\\linewidth}}{{!}}{{% from graphicx\n{body}}}\n\\end{{table}}\n"
-        stem.with_suffix(".tex").write_text(tex, encoding="utf-8")
-        self.numbers.to_csv(stem.with_suffix(".csv"), index=False, float_format="%.6g")
-        return text
+        """Write STEM.tex and STEM.csv, and return the table as Markdown."""
+        Path(f"{stem}.tex").write_text(latex(self.shown, self.bold, caption, stem.name), encoding="utf-8")
+        self.numbers.to_csv(f"{stem}.csv", index=False, float_format="%.6g")
+        return markdown(self.shown, self.bold)
 
 
-def _latex(text: str) -> str:
-    return text.translate(_TO_LATEX)
+def ordered(rows: pd.DataFrame, **where: Sequence[Any]) -> pd.DataFrame:
+    """The rows that have one of the listed values in each named column, in the order of the lists."""
+    return select(rows, **where).sort_values(
+        list(where), key=lambda column: column.map(list(where[str(column.name)]).index), kind="stable"
+    )
+
+
+def _sign(metrics: pd.Series) -> pd.Series:
+    return metrics.map(lambda metric: -1 if lower_is_better(metric) else 1).astype(int)
 
 
 def statistics(rows: pd.DataFrame, by: Sequence[str], reference: str | None = None) -> pd.DataFrame:
@@ -50,49 +47,97 @@ def statistics(rows: pd.DataFrame, by: Sequence[str], reference: str | None = No
         raise ValueError(f"Rows of different settings would be averaged together; tell them apart by more than {by}")
     other = rows.loc[rows["method"] == reference, [*run, "value"]]
     paired = rows.merge(other, on=run, how="left", suffixes=("", "_other"))
-    gain = (paired["value"] - paired["value_other"]) * paired["metric"].map(lambda m: -1 if lower_is_better(m) else 1)
-    paired["win"] = (gain > _TIE).astype(float).where(gain.notna() & (paired["method"] != reference))
+    gain = (paired["value"] - paired["value_other"]) * _sign(paired["metric"])
+    paired["win"] = (gain > TIE).astype(float).where(gain.notna() & (paired["method"] != reference))
     groups = paired.groupby([*by, "method", "metric"], sort=False, dropna=False)
     values = groups["value"]
     columns = {"mean": values.mean(skipna=False), "sd": values.std(), "seeds": values.size()}
     return pd.DataFrame(columns | {"wins": groups["win"].sum(min_count=1).astype("Int64")}).reset_index()
 
 
-def wins(rows: pd.DataFrame, by: str, metrics: Sequence[str]) -> str:
-    """For each `by`, the seeds on which the paper's method beats LeJEPA in each metric: "pose 9/10, 4/10; …"."""
-    numbers = select(statistics(select(rows, metric=metrics), [by], "lejepa"), method="dsreg_paper").dropna(
-        subset="wins"
-    )
-    counts = numbers["wins"].astype(str) + "/" + numbers["seeds"].astype(str)
-    groups = counts.groupby(numbers[by], sort=False)
-    return "; ".join(f"{name} {', '.join(cells)}" for name, cells in groups).replace("\n", " ").replace("_", " ")
+def _number(value: float, digits: int) -> str:
+    return "–" if pd.isna(value) else f"{value:z.{digits}f}".replace("-", "−")
 
 
-def _spread(mean: float, sd: float, digits: int = 3) -> str:
-    return f"{mean:.{digits}f}" if pd.isna(sd) else f"{mean:.{digits}f} ± {sd:.{digits}f}"
+def _cell(cell: Mapping[Any, Any], sd: bool, beside: bool) -> str:
+    """0.128 ± 0.007 (0.58) [10/10]"""
+    parts = [_number(cell["mean"], cell["digits"])]
+    if sd and pd.notna(cell["sd"]):
+        parts.append(f"± {_number(cell['sd'], cell['digits'])}")
+    if beside and pd.notna(cell["paper"]):
+        parts.append(f"({_number(cell['paper'], cell['digits'])})")
+    if pd.notna(cell["wins"]):
+        parts.append(f"[{cell['wins']}/{cell['seeds']}]")
+    return " ".join(parts)
 
 
-def _wide(
-    numbers: pd.DataFrame, by: Sequence[str], metrics: Sequence[str], label: Callable[[object], str] = label
-) -> pd.DataFrame:
-    """One line for each `by` and method; for each metric its value, then its wins and the paper's where it has any."""
-    lines = []
-    for _, group in numbers.groupby([*by, "method"], sort=False, dropna=False):
-        keys = group[[*by, "method"]].iloc[0].dropna()
-        line = {label(name): label(keys[name]) if name in keys else "" for name in [*by, "method"]}
-        line["Seeds"] = str(group["seeds"].max())
-        for cell in group.to_dict("records"):
-            name = label(cell["metric"])
-            line[name] = _spread(cell["mean"], cell["sd"])
-            if pd.notna(cell["wins"]):
-                line[f"{name}: wins"] = f"{cell['wins']}/{cell['seeds']}"
-            if pd.notna(cell.get("paper")):
-                line[f"{name}: paper"] = f"{cell['paper']:g}"
-        lines.append(line)
-    frame = pd.DataFrame(lines).fillna("")
-    order = [*map(label, [*by, "method"]), "Seeds"]
-    order += [label(metric) + suffix for metric in metrics for suffix in ("", ": wins", ": paper")]
-    return frame[[column for column in order if column in frame]]
+def _is_best(cells: pd.DataFrame, by: Sequence[str]) -> pd.Series:
+    """Whether each cell is the best, as printed, of the methods that see no labels. If all tie, none is."""
+    score = cells["mean"].combine(cells["digits"], lambda mean, digits: round(mean, int(digits)))
+    score = (score * _sign(cells["metric"])).mask(cells["method"].isin(USES_LABELS))
+    rivals = score.groupby([cells[key] for key in [*by, "metric"]], dropna=False)
+    return (score == rivals.transform("max")) & (score > rivals.transform("min"))
+
+
+def _name(key: str, value: Any, names: Mapping[str, str]) -> str:
+    arrow = (" ↓" if lower_is_better(value) else " ↑") if key == "metric" else ""
+    return "" if pd.isna(value) else names.get(value, label(value)) + arrow
+
+
+def pivot(
+    study: Study,
+    rows: pd.DataFrame,
+    lines: Sequence[str],
+    columns: Sequence[str],
+    caption: str,
+    notes: str = "",
+    *,
+    digits: int | Mapping[str, int] = 3,
+    sd: bool = True,
+    published: Literal["beside", "below"] | None = "beside",
+    reference: str | None = None,
+    names: Mapping[str, str] = {},
+) -> Table:
+    """Means over seeds, laid out by the columns of `rows` that `lines` and `columns` (one or two) name.
+
+    Values keep the order in which they first appear. `digits` may differ by metric. With a `reference` method, each
+    cell also gives the seeds on which it beats that one. `names` replace labels that are too long.
+    """
+    if rows.empty:
+        return Table(pd.DataFrame(), pd.DataFrame(), caption, notes)
+    keys = [*lines, *columns]
+    constant = [key for key in settings_of(rows) if rows[key].nunique(dropna=False) == 1]
+    by = [key for key in dict.fromkeys([*keys, *constant]) if key not in ("method", "metric")]
+    numbers = with_published(study.name, statistics(rows, by, reference))
+    cells = numbers.assign(digits=digits if isinstance(digits, int) else numbers["metric"].map(digits))
+    cells = cells.assign(best=_is_best(cells, by), paper=cells["paper"] if published else float("nan"))
+    ranks = pd.DataFrame({key: cells[key].factorize(use_na_sentinel=False)[0] for key in keys})
+    cells["column"] = ["\n".join(_name(key, cell[key], names) for key in columns) for cell in cells.to_dict("records")]
+    order = cells["column"][ranks.sort_values(list(columns)).index].unique()
+
+    shown, bold, above = [], set(), {}
+    for _, group in cells.groupby([ranks[key] for key in lines]):
+        records = group.to_dict("records")
+        heading = {label(key): _name(key, records[0][key], names) for key in lines}
+        line = heading | {cell["column"]: _cell(cell, sd, published == "beside") for cell in records}
+        for key in list(heading)[:-1]:  # a block of lines is named once
+            if heading[key] != above.get(key):
+                break
+            line[key] = ""
+        bold |= {(len(shown), cell["column"]) for cell in records if cell["best"]}
+        shown.append(line | {"Source": "here"})
+        above = heading
+        if published == "below" and (known := [cell for cell in records if pd.notna(cell["paper"])]):
+            shown.append({"Source": "published"} | {c["column"]: _number(c["paper"], c["digits"]) for c in known})
+    heads = [*map(label, lines), *["Source"] * (published == "below"), *order]
+
+    least, most = numbers.dropna(subset="mean")["seeds"].agg(["min", "max"])
+    seeds = f"{most}" if least == most else f"{least} to {most}"
+    legend = [f"{'Mean ± sd' if sd else 'Mean'} over {seeds} seeds" if most > 1 else "One seed"]
+    legend += ["published values in parentheses"] * int(published == "beside" and numbers["paper"].notna().any())
+    legend += [f"seeds won against {label(reference)} in brackets"] * int(numbers["wins"].notna().any())
+    frame = pd.DataFrame(shown, columns=heads, dtype=object).fillna("")
+    return Table(frame, numbers, f"{caption} {'; '.join(legend)}.", notes, bold)
 
 
 def comparison(
@@ -102,17 +147,18 @@ def comparison(
     *,
     by: Sequence[str] = ("benchmark",),
     rows: pd.DataFrame | None = None,
-    reference: str | None = "lejepa",
+    notes: str = "",
+    **options: Any,
 ) -> Table:
-    """Methods against metrics, in the order of `rows` (by default the study's), beside the paper's values."""
-    numbers = statistics(select(study.rows if rows is None else rows, metric=list(metrics)), by, reference)
-    numbers["paper"] = [study.paper(**cell) for cell in numbers.to_dict("records")]
-    wins = f" Wins are the seeds on which a method beats {label(reference)}." if numbers["wins"].notna().any() else ""
-    return Table(_wide(numbers, by, metrics), numbers, f"{caption} Mean ± sd over seeds.{wins}")
+    """A line for each `by` and method of `rows` (by default the study's), and a column for each metric."""
+    chosen = ordered(study.rows if rows is None else rows, metric=metrics)
+    return pivot(study, chosen, [*by, "method"], ["metric"], caption, notes, **options)
 
 
 def overview(rows: pd.DataFrame) -> str:
     """Methods against all scalar metrics, under their own names, for any sweep."""
     scalars, by = rows[~rows["metric"].str.endswith("]")], settings_of(rows)
     numbers = statistics(scalars.drop_duplicates([*by, "seed", "metric", "method"]), by)
-    return markdown(_wide(numbers, by, list(scalars["metric"].unique()), str))
+    cells = numbers.assign(digits=3, paper=None).to_dict("records")
+    lines = numbers.assign(text=[_cell(cell, True, False) for cell in cells])
+    return markdown(lines.pivot(index=[*by, "method"], columns="metric", values="text").reset_index().fillna(""))

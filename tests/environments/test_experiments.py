@@ -12,7 +12,7 @@ def test_the_ablation_shows_that_dsreg_finds_the_cameras_axes(tmp_path, monkeypa
     table = pd.read_csv(tmp_path / "ablation" / "ablation.csv").fillna({"setting": ""})
     assert set(zip(table["camera"], table["pool"], table["setting"], strict=True)) == {
         ("top", 4, "Table 6"),
-        ("top", 8, "untuned"),
+        ("top", 8, "first tried"),
         ("rolled", 4, ""),
         ("rolled", 8, ""),
     }
@@ -20,5 +20,6 @@ def test_the_ablation_shows_that_dsreg_finds_the_cameras_axes(tmp_path, monkeypa
     assert mean["top", "dsreg_paper", "mcc"] > 0.98
     assert mean["rolled", "dsreg_paper", "mcc"] == pytest.approx(3**0.5 / 2, abs=0.03)  # cos 30°
     errors = mean["top"].xs("sparse_error", level="metric")
-    assert errors["dsreg_paper"] == pytest.approx(errors["oracle"], abs=0.05)
+    oracle = pd.read_csv(tmp_path / "ablation" / "runs.csv").query("method == 'oracle' and metric == 'sparse_error'")
+    assert errors["dsreg_paper"] == pytest.approx(oracle["value"].mean(), abs=0.05)
     assert errors["dsreg_paper"] < errors["lejepa"] / 2

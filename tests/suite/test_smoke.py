@@ -44,4 +44,4 @@ def test_every_experiment_runs_and_is_drawn(tmp_path, monkeypatch):
     assert rows["value"].between(0, 1.001).all()
     easy = rows[rows["benchmark"].isin(["diverse", "nested", "tworoom"])].groupby("method")["value"]
     assert easy.max()["lejepa"] < 0.8 and easy.median()[["exact_l1", "dsreg_paper", "dsreg_auto"]].min() > 0.98
-    assert (out / "README.md").read_text(encoding="utf-8").count("\n## ") == len(studies) + 1  # and the flags
+    assert (out / "README.md").read_text(encoding="utf-8").count("Not the full protocol.") == len(studies)
