@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from tqdm import tqdm
 
 _FILES = ["config.json", "preprocessor_config.json", "processor_config.json", "model*.safetensors*"]
 _NO_EXTRA = "pretrained encoders need transformers and timm; in a clone of dsreg, run pip install '.[encoders]'"
@@ -77,6 +78,14 @@ def load_checkpoint(name: str, size: int | None, device: torch.device, bfloat16:
     return checkpoint
 
 
+class _Bar(tqdm):
+    """The hub's own bars show even for a model that is already here."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        options.pop("name", None)
+        super().__init__(*arguments, **options | {"delay": 1, "leave": False, "disable": None})
+
+
 def _fetch(name: str) -> tuple[Path, str]:
     """The folder that holds the model, and a name that will always give the same one."""
     from huggingface_hub import errors, snapshot_download
@@ -84,14 +93,16 @@ def _fetch(name: str) -> tuple[Path, str]:
     if (folder := Path(name).expanduser()).is_dir():
         return folder, str(folder.resolve())
     repository, _, revision = name.partition("@")
+    bar: Any = _Bar
     try:
-        folder = Path(snapshot_download(repository, revision=revision or None, allow_patterns=_FILES))
-    except (errors.HFValidationError, errors.HfHubHTTPError) as error:
-        raise ValueError(
-            f"{name} is neither a folder nor a model that you can read on the Hugging Face hub; check the name, or "
-            "log in with `hf auth login` if the model is gated"
-        ) from error
-    except errors.LocalEntryNotFoundError as error:
+        folder = Path(snapshot_download(repository, revision=revision or None, allow_patterns=_FILES, tqdm_class=bar))
+    except (errors.HFValidationError, errors.HTTPError, errors.LocalEntryNotFoundError) as error:
+        answer = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+        if isinstance(error, errors.HFValidationError) or (answer and answer.status_code in (401, 403, 404)):
+            raise ValueError(
+                f"{name} is neither a folder nor a model that you can read on the Hugging Face hub; check the name, or "
+                "log in with `hf auth login` if the model is gated"
+            ) from error
         raise ValueError(
             f"{name} has not been downloaded, and the Hugging Face hub cannot be reached; connect, or give a folder"
         ) from error

@@ -1,14 +1,37 @@
-"""What every reader returns."""
+"""What every reader returns, and how it fails."""
 
-from collections.abc import Sequence
+import csv
+import zipfile
+import zlib
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+import av
+import numpy as np
+from safetensors import SafetensorError
+
 _MOST_LISTED = 8
+# What the libraries raise for a file that is cut short or is not what its suffix says.
+_DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    csv.Error,
+    zipfile.BadZipFile,
+    zlib.error,
+    SafetensorError,
+    av.FFmpegError,
+)
 
 
 class UnreadableError(ValueError):
     """A file cannot be used as it is. The message gives the cause and the remedy."""
+
+    named = False  # whether it starts with the file's name yet
 
 
 @dataclass(frozen=True)
@@ -20,11 +43,35 @@ class Source:
     notes: list[str] = field(default_factory=list)  # what was left out, for the user to check
     unpooled: Any = None  # (n, H, W, C) the real frames, where `values` holds them already pooled
     name: str = ""  # FILE or FILE:KEY, as the user gave it
+    episodes: np.ndarray | None = None  # (n,) the video or the group that each row came from
 
     @property
     def frames(self) -> Any:
         """The samples as a person would look at them."""
         return self.values if self.unpooled is None else self.unpooled
+
+
+@contextmanager
+def naming(path: Path | str) -> Generator[None]:
+    """Turn whatever goes wrong in reading `path` into one line that starts with its name."""
+    try:
+        yield
+    except (*_DAMAGE, MemoryError) as error:
+        detail = str(error).strip().partition("\n")[0][:160]
+        match error:
+            case UnreadableError(named=True):
+                raise
+            case UnreadableError():
+                cause = str(error)
+            case PermissionError():
+                cause = "you have no permission to read it"
+            case MemoryError():
+                cause = f"no memory is left to read it{f' ({detail})' if detail else ''}; free some, or read fewer rows"
+            case _:
+                cause = f"it cannot be read ({detail}); if it is cut short or damaged, write it again"
+        failure = UnreadableError(f"{path}: {cause}")
+        failure.named = True
+        raise failure from error
 
 
 def listing(items: Sequence[str]) -> str:

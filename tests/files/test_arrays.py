@@ -131,3 +131,20 @@ def test_without_h5py_only_hdf5_is_refused(tmp_path, monkeypatch):
         read(tmp_path / "a.h5")
     np.save(tmp_path / "a.npy", VALUES)
     np.testing.assert_array_equal(read(tmp_path / "a.npy").values, VALUES)
+
+
+def test_damage_that_is_met_later_is_named(tmp_path):
+    np.savez(tmp_path / "a.npz", h=np.ones((10_000, 3)))
+    data = bytearray((tmp_path / "a.npz").read_bytes())
+    data[100_000] ^= 1
+    (tmp_path / "a.npz").write_bytes(data)
+    values = read(tmp_path / "a.npz").values
+    with pytest.raises(UnreadableError, match=r"a\.npz: .*CRC"):
+        values[:]
+
+
+def test_running_out_of_memory_names_the_file_and_the_size(tmp_path, monkeypatch):
+    np.save(tmp_path / "a.npy", VALUES)
+    monkeypatch.setattr(np, "load", lambda *_, **__: np.empty(2**60, np.uint8))
+    with pytest.raises(UnreadableError, match=r"a\.npy: no memory is left .*1.00 EiB"):
+        read(tmp_path / "a.npy")

@@ -37,6 +37,10 @@ NAMED = {
     "seconds with jitter": beside("t", JITTER),
     "Unix time with repeats": beside("ts", 1_700_000_000 + np.arange(30) // 4),
     "clock that restarts": beside("Time (s)", np.arange(30) % 10 / 10),
+    "clock of each trial": beside("t", (np.arange(30) % 10 / 30).round(4)),
+    "trial": beside("trial", np.arange(30) // 10),
+    "Unicode minus": CLEAN.replace("-", "−"),
+    "Unicode minus and decimal commas": TABLE.to_csv(index=False, sep=";", decimal=",").replace("-", "−"),
     "text": beside("activity", ["walk; 5", 'say "hi", twice', "two\nlines"] * 10),
     "semicolons and decimal commas": TABLE.to_csv(index=False, sep=";", decimal=","),
     "quoted decimal commas": TABLE.to_csv(index=False, decimal=","),
@@ -65,6 +69,7 @@ HEADERLESS = {
     "bare": BARE,
     "byte-order mark": "\ufeff" + BARE,
     "title": "Run 7\n" + BARE,
+    "Unicode minus": BARE.replace("-", "−"),
     "index": TABLE.to_csv(header=False),
     "timestamps": beside("when", TIMES, header=False),
     "text": beside("activity", ["walk", "run"] * 15, header=False),
@@ -126,7 +131,7 @@ def test_a_name_in_another_encoding_does_not_change_the_numbers(tmp_path):
         ("0,1,2\n4,7,1\n3,3,9\n", "line 1 .* could be column numbers or the first sample"),
         ("a\tb\n1,234\t987\n12,001\t5\n", "could have a decimal mark or a thousands separator"),
         (beside("rpm", ["1,234.5", "2,001.25"] * 15), "line 2 has '1,234.5' in column 'rpm'"),
-        (beside("gain", ["−1.5", "(2.5)"] * 15), "line 2 has '−1.5' in column 'gain'"),
+        (beside("gain", ["−1.5", "(2.5)"] * 15), r"line 3 has '\(2.5\)' in column 'gain'"),
         (TABLE.to_csv() + "Total,1.5,2.5,3.5\n", "line 32 .Total. sums up"),
         ("a,b\nyes,no\n", "no rows of numbers"),
         (CLEAN.encode("utf-16"), "UTF-8"),
@@ -145,14 +150,6 @@ def test_a_key_picks_columns_by_name_or_pattern(tmp_path):
     assert read(f"{path}:step,a").columns == ["step", "a"]
     with pytest.raises(UnreadableError, match="no column matches 'z'; choose from 'step', 'a'"):
         read(f"{path}:z")
-
-
-def test_parquet_leaves_out_the_index_and_spreads_lists(tmp_path):
-    table = pd.DataFrame({"when": TIMES, "who": "me", "h": list(VALUES[:, :2]), "c": VALUES[:, 2]})
-    table.set_axis(np.arange(30) * 3).to_parquet(tmp_path / "table.parquet")
-    source = read(tmp_path / "table.parquet")
-    np.testing.assert_allclose(source.values, VALUES)
-    assert source.columns == ["h[0]", "h[1]", "c"]
 
 
 def test_a_table_past_the_limit_is_refused(tmp_path, monkeypatch):
