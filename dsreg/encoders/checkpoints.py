@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from PIL import Image
 from torch import Tensor
 from tqdm import tqdm
 
@@ -25,14 +26,18 @@ class Checkpoint:
     pooled: bool  # whether the checkpoint has the weights of the model's pooling layer, which are otherwise random
 
     def prepare(self, frames: Tensor) -> Tensor:
-        """(n, H, W, C) frames, in which white is 1, as the model's input."""
-        low, high = frames.aminmax()
+        """(n, H, W, C) frames as the model's input."""
+        images = as_floats(frames)
+        low, high = images.aminmax()
         if low < -0.5 or high > 1.5 or frames.shape[3] not in (1, 3, 4):
             raise ValueError(
                 f"x has {frames.shape[3]} channels with values from {low:.3g} to {high:.3g}; give {self.name} grey or "
                 "RGB frames as uint8, uint16, or floats from 0 to 1"
             )
-        images = frames.permute(0, 3, 1, 2)[:, :3].expand(-1, 3, -1, -1)
+        if self.size is None and frames.dtype == torch.uint8:  # to the last bit, as the model's makers do it
+            pictures = map(Image.fromarray, frames[..., :3].expand(-1, -1, -1, 3).numpy())
+            return self.processor([*pictures], return_tensors="pt").pixel_values
+        images = images.permute(0, 3, 1, 2)[:, :3].expand(-1, 3, -1, -1)
         timm = getattr(self.processor, "data_config", None)
         if self.size is None:
             return self.processor(images, return_tensors="pt", **({} if timm else {"do_rescale": False})).pixel_values
@@ -52,6 +57,11 @@ class Checkpoint:
         if self.pooled and "pooler_output" in output:
             return output.pooler_output.flatten(1)
         return output.last_hidden_state.mean(1)
+
+
+def as_floats(frames: Tensor) -> Tensor:
+    """In units in which white is 1."""
+    return frames.float() / {torch.uint8: 2**8 - 1, torch.uint16: 2**16 - 1}.get(frames.dtype, 1)
 
 
 def load_checkpoint(name: str, size: int | None, device: torch.device, bfloat16: bool) -> Checkpoint:

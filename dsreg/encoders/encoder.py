@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import batched
 
 import torch
@@ -11,7 +10,7 @@ from tqdm import tqdm
 
 from dsreg.core.arrays import Array, as_array, blocks
 from dsreg.core.limits import usable_device
-from dsreg.encoders.checkpoints import load_checkpoint
+from dsreg.encoders.checkpoints import as_floats, load_checkpoint
 from dsreg.inputs.observations import channels_last, pool_images
 
 _PIXEL_GRID = 16
@@ -21,7 +20,7 @@ _PIXEL_GRID = 16
 class Encoder:
     name: str  # loads the same weights again: a hub model with its revision, an absolute path, or "pixels"
     size: int | None
-    prepare: Callable[[Tensor], Tensor]  # (n, H, W, C) frames, in which white is 1, to the model's input
+    prepare: Callable[[Tensor], Tensor]  # (n, H, W, C) frames to the model's input
     forward: Callable[[Tensor], Tensor]  # that input to (n, d)
 
     def __call__(self, frames: Array, *, batch_size: int = 32, progress: bool = False) -> Tensor:
@@ -39,8 +38,7 @@ class Encoder:
     def _inputs(self, frames: Array) -> Iterator[Tensor]:
         """Large frames are shrunk a few at a time, so that no batch of them is ever held."""
         for _, block in blocks(frames, "x", "cpu"):
-            white = {torch.uint8: 2**8 - 1, torch.uint16: 2**16 - 1}.get(block.dtype, 1)
-            yield from self.prepare(channels_last(block).float() / white)
+            yield from self.prepare(channels_last(block))
 
 
 def load_encoder(
@@ -52,6 +50,8 @@ def load_encoder(
     frame is resized to size × size instead. "pixels" averages it onto such a grid, of 16 × 16 by default.
     """
     if name == "pixels":
-        return Encoder(name, size, partial(pool_images, grid=size or _PIXEL_GRID), torch.nn.Flatten())
+        return Encoder(
+            name, size, lambda frames: pool_images(as_floats(frames), size or _PIXEL_GRID), torch.nn.Flatten()
+        )
     checkpoint = load_checkpoint(name, size, usable_device(device), bfloat16)
     return Encoder(checkpoint.name, size, checkpoint.prepare, checkpoint.forward)

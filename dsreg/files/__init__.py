@@ -1,7 +1,7 @@
 """Reading users' files: arrays, tables, images, videos, and the episodes and actions of a recording."""
 
 from dsreg.files.episodes import read_actions, read_episodes
-from dsreg.files.reading import read
+from dsreg.files.reading import holds, read
 from dsreg.files.source import Source, UnreadableError
 
-__all__ = ["Source", "UnreadableError", "read", "read_actions", "read_episodes"]
+__all__ = ["Source", "UnreadableError", "holds", "read", "read_actions", "read_episodes"]

@@ -17,7 +17,7 @@ from numpy.lib import format as npy
 
 from dsreg.files.columns import Table
 from dsreg.files.rows import Joined, Rows, in_order
-from dsreg.files.source import Source, UnreadableError, listing
+from dsreg.files.source import AbsentKeyError, Source, UnreadableError, listing
 
 
 def read_npy(path: Path, key: str | None) -> Source | Table:
@@ -123,4 +123,4 @@ def pick(path: Path, arrays: Mapping[str, Any], key: str | None) -> Source:
         for pattern, names in families.items()
     ]
     cause = "it holds several arrays" if key is None else f"it holds no array of numbers called {key!r}"
-    raise UnreadableError(f"{cause}; pick one with FILE:KEY from {listing(choices)}")
+    raise AbsentKeyError(f"{cause}; pick one with FILE:KEY from {listing(choices)}")

@@ -11,7 +11,7 @@ import pyarrow as pa
 from pandas.api import types
 
 from dsreg.files.images import EncodedImages, is_encoded
-from dsreg.files.source import Source, UnreadableError, listing
+from dsreg.files.source import AbsentKeyError, Source, UnreadableError, listing
 
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"})
 TIME = re.compile(r"\d:\d\d|\d[-/.](?:\d\d?|[A-Za-z]+)[-/.]\d|^\d{4}-\d\d$")
@@ -75,7 +75,7 @@ def chosen(names: list[str], key: str) -> list[int]:
         found = [position for position, name in enumerate(names) if name == wanted]
         found = found or [position for position, name in enumerate(names) if fnmatchcase(name, wanted)]
         if not found:
-            raise UnreadableError(f"no column matches {wanted!r}; choose from {listing([repr(n) for n in names])}")
+            raise AbsentKeyError(f"no column matches {wanted!r}; choose from {listing([repr(n) for n in names])}")
         positions += found
     return list(dict.fromkeys(positions))
 

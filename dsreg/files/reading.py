@@ -1,13 +1,14 @@
 """From `FILE` or `FILE:KEY` to the reader for its format."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from dsreg.files import arrays, hdf5, tables
-from dsreg.files.columns import Table, features
+from dsreg.files.columns import Table, chosen, features
 from dsreg.files.images import IMAGE_SUFFIXES, TIFF_SUFFIXES, ImageFiles
 from dsreg.files.rows import in_order
-from dsreg.files.source import Source, UnreadableError, listing, naming
+from dsreg.files.source import AbsentKeyError, Source, UnreadableError, listing, naming
 from dsreg.files.videos import VIDEO_SUFFIXES, read_videos
 
 _READERS = {
@@ -41,6 +42,15 @@ def read(location: str | Path, *, pool: int = 16, progress: bool = False) -> Sou
     if len(shape) < 2 or 0 in shape:
         raise UnreadableError(f"{location}: it has the shape {shape}; save a row of numbers for each sample")
     return replace(source, name=str(location))
+
+
+def holds(location: str | Path) -> bool:
+    """Whether `FILE:KEY` names an array or columns. A file that cannot be read is still an error."""
+    path, key = locate(location)
+    with naming(path), suppress(AbsentKeyError):
+        found = stored(path, key)
+        return not isinstance(found, Table) or bool(chosen(found.names, key or "*"))
+    return False
 
 
 def locate(location: str | Path) -> tuple[Path, str | None]:

@@ -34,6 +34,10 @@ class UnreadableError(ValueError):
     named = False  # whether it starts with the file's name yet
 
 
+class AbsentKeyError(UnreadableError):
+    """The file is readable, but has no such array or column."""
+
+
 @dataclass(frozen=True)
 class Source:
     """The samples in a file or folder, one to a row."""

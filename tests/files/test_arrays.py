@@ -8,7 +8,7 @@ import pytest
 import torch
 from safetensors.numpy import save_file
 
-from dsreg.files import UnreadableError, read
+from dsreg.files import UnreadableError, holds, read
 
 VALUES = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
 
@@ -48,6 +48,7 @@ def test_a_key_picks_an_array_and_without_one_they_are_listed(tmp_path, name):
     path = tmp_path / f"run:1 (é=2) {name}"
     KEYED[name](path, {"h": VALUES, "train/x:0": 2 * VALUES})
     np.testing.assert_array_equal(read(f"{path}:train/x:0").values[:], 2 * VALUES)
+    assert [holds(f"{path}:{key}") for key in ["h", "nope"]] == [True, False]
     for location in [path, f"{path}:nope"]:
         with pytest.raises(UnreadableError, match=r"FILE:KEY from h \(200, 3\), train/x:0 \(200, 3\)"):
             read(location)
@@ -60,6 +61,8 @@ def test_a_truncated_file_is_named(tmp_path, name):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(UnreadableError, match=f"{name}: .*damaged"):
         read(path)
+    with pytest.raises(UnreadableError, match="damaged"):
+        holds(f"{path}:h")
 
 
 @pytest.mark.parametrize("name", ["a.npy", "plain.npz", "compressed.npz", "a.h5"])

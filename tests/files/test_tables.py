@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dsreg.files import UnreadableError, read, tables
+from dsreg.files import UnreadableError, holds, read, tables
 
 VALUES = np.random.default_rng(0).normal(size=(30, 3)).round(5)
 NAMES = ["a", "b", "c"]
@@ -147,6 +147,7 @@ def test_doubtful_tables_are_refused_with_the_place(tmp_path, text, message):
 def test_a_key_picks_columns_by_name_or_pattern(tmp_path):
     path = saved(tmp_path, beside("step", range(30)))
     np.testing.assert_allclose(read(f"{path}:c,[ab]").values, VALUES[:, [2, 0, 1]])
+    assert [holds(f"{path}:{key}") for key in ["step", "z"]] == [True, False]
     assert read(f"{path}:step,a").columns == ["step", "a"]
     with pytest.raises(UnreadableError, match="no column matches 'z'; choose from 'step', 'a'"):
         read(f"{path}:z")
