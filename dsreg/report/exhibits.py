@@ -14,12 +14,23 @@ N_FRAMES = 9  # from a latent's lowest value to its highest
 _THUMBNAIL = 96  # pixels along the longer side
 _MOST_ROWS = 20_000  # of a table; curves and scales need no more
 _MOST_VALUES = 2**24
+_MOST_NAMED = 48  # columns of the dependency matrix that have room for a name
+_N_BINS = 12
 
 
 @dataclass(frozen=True)
 class Footprints:
     after: np.ndarray  # (d, p) for readings, (d, rows, columns) for images
     before: np.ndarray
+
+    def matrices(self) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """Before and after as (d, m), with columns grouped by the latent that moves them most, and any names."""
+        after, before = (footprints.reshape(len(footprints), -1) for footprints in (self.after, self.before))
+        # Most of a real frame is background, which noise keeps from being exactly constant.
+        moving = np.flatnonzero(after.max(0) >= (0.05 * after.max() if isinstance(self, Pictures) else 0))
+        order = moving[np.lexsort((-after[:, moving].max(0), after[:, moving].argmax(0)))]
+        names = [self.columns[j] for j in order] if isinstance(self, Readings) and len(order) <= _MOST_NAMED else []
+        return before[:, order], after[:, order], names
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,12 @@ class Readings(Footprints):
         """The columns that a latent moves most, down to a tenth of the first."""
         strengths = self.after[latent]
         return [int(j) for j in np.argsort(-strengths, kind="stable")[:most] if strengths[j] >= 0.1 * strengths.max()]
+
+    def curves(self, latent: int, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """The latent's mean in each of a few bins, from low to high, and the (bins, columns) means of x."""
+        bins = np.array_split(self.z[:, latent].argsort(), min(_N_BINS, len(self.z)))
+        means = [self.x[rows[:, None], columns].mean(0) for rows in bins]
+        return np.array([self.z[rows, latent].mean() for rows in bins]), np.array(means)
 
 
 @dataclass(frozen=True)

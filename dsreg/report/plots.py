@@ -1,4 +1,4 @@
-"""The report's plots. Each returns a Matplotlib figure, and none touches pyplot or needs a display."""
+"""The report's plots, for notebooks. Each returns a Matplotlib figure, and none touches pyplot or needs a display."""
 
 import io
 from collections.abc import Sequence
@@ -10,14 +10,11 @@ from matplotlib.ticker import MaxNLocator
 
 from dsreg.core.arrays import Array
 from dsreg.estimator import DSReg
+from dsreg.report.charts import COLOURS, GREY
 from dsreg.report.exhibits import Pictures, Readings, Sweep, exhibit, latents_of
-from dsreg.report.gaussianity import Gaussianity, measure_gaussianity
+from dsreg.report.gaussianity import measure_gaussianity
 
 _WIDTH = 10.0  # inches
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]  # Okabe and Ito's, for colour-blind eyes
-_GREY = "#8a929b"
-_MOST_NAMED = 48  # columns of the dependency matrix that have room for a name
-_N_BINS = 12
 
 
 class Plot(Figure):
@@ -38,27 +35,13 @@ def plot_latents(
     """
     z = latents_of(model, h)
     latents = range(z.shape[1]) if latents is None else latents
-    return draw_latents(exhibit(model, z, x, latents, columns), latents, labelled=True)
-
-
-def plot_dependencies(model: DSReg, h: Array, x: Array, *, columns: Sequence[str] | None = None) -> Figure:
-    """How strongly each coordinate moves each part of x, before the rotation and after it."""
-    return draw_dependencies(exhibit(model, latents_of(model, h), x, [], columns))
-
-
-def plot_gaussianity(model: DSReg, h: Array) -> Figure:
-    """Each latent's quantiles against a Gaussian's, and its distance from one."""
-    return draw_gaussianity(measure_gaussianity(latents_of(model, h)))
-
-
-def draw_latents(shown: Readings | Pictures, latents: Sequence[int], *, labelled: bool = False) -> Figure:
-    # Axes are placed by hand, since a layout engine would take most of the time of a report with many latents.
+    shown = exhibit(model, z, x, latents, columns)
+    # Axes are placed by hand, since a layout engine would take most of the time with many latents.
     height = 1.45 if isinstance(shown, Pictures) else 1.8
     figure = Plot(figsize=(_WIDTH, height * len(latents)))
     for position, latent in enumerate(latents):
         bottom, share = 1 - (position + 1) / len(latents), 1 / len(latents)
-        if labelled:
-            figure.text(0.004, bottom + 0.6 * share, f"Latent {latent}", rotation=90, va="center", weight="bold")
+        figure.text(0.004, bottom + 0.6 * share, f"Latent {latent}", rotation=90, va="center", weight="bold")
         if isinstance(shown, Pictures):
             left = figure.add_axes((0.03, bottom + 0.26 * share, 0.1, 0.7 * share))
             right = figure.add_axes((0.145, bottom + 0.26 * share, 0.85, 0.7 * share))
@@ -89,44 +72,36 @@ def _draw_sweep(axes: Axes, sweep: Sweep) -> None:
 
 
 def _draw_readings(bars: Axes, curves: Axes, shown: Readings, latent: int) -> None:
-    strongest = shown.strongest(latent, len(_COLOURS))
-    bars.barh(range(len(strongest)), shown.after[latent, strongest], color=_COLOURS, height=0.7)
+    strongest = shown.strongest(latent, len(COLOURS))
+    bars.barh(range(len(strongest)), shown.after[latent, strongest], color=COLOURS, height=0.7)
     bars.set_yticks(range(len(strongest)), [_short(shown.columns[j]) for j in strongest], parse_math=False)
-    bars.set(ylim=(len(_COLOURS) - 0.5, -0.5), xlim=(0, 1.05 * shown.after.max() or 1))
+    bars.set(ylim=(len(COLOURS) - 0.5, -0.5), xlim=(0, 1.05 * shown.after.max() or 1))
     bars.set_xlabel("footprint: change of the column, in its standard deviations", size=8)
 
-    values = shown.z[:, latent]
-    bins = np.array_split(values.argsort(), min(_N_BINS, len(values)))
-    means = np.array([shown.x[rows[:, None], strongest].mean(0) for rows in bins])
-    curves.set_prop_cycle(color=_COLOURS)
-    curves.plot([values[rows].mean() for rows in bins], means, marker=".")
+    curves.set_prop_cycle(color=COLOURS)
+    curves.plot(*shown.curves(latent, strongest), marker=".")
     curves.set_xlabel("value of the latent", size=8)
     curves.set_ylabel("mean reading\n(standardised)", size=8)
     _tidy(bars, curves)
 
 
-def draw_dependencies(shown: Readings | Pictures) -> Figure:
-    after, before = (footprints.reshape(len(footprints), -1) for footprints in (shown.after, shown.before))
-    # Most of a real frame is background, which noise keeps from being exactly constant.
-    moving = np.flatnonzero(after.max(0) >= (0.05 * after.max() if isinstance(shown, Pictures) else 0))
-    order = moving[np.lexsort((-after[:, moving].max(0), after[:, moving].argmax(0)))]
-    named = isinstance(shown, Readings) and len(order) <= _MOST_NAMED
-    figure = Plot(figsize=(_WIDTH, np.clip(1.8 + 0.25 * len(after), 3, 7) + named), layout="constrained")
+def plot_dependencies(model: DSReg, h: Array, x: Array, *, columns: Sequence[str] | None = None) -> Figure:
+    """How strongly each coordinate moves each part of x, before the rotation and after it."""
+    shown = exhibit(model, latents_of(model, h), x, [], columns)
+    before, after, names = shown.matrices()
+    figure = Plot(figsize=(_WIDTH, np.clip(1.8 + 0.25 * len(after), 3, 7) + bool(names)), layout="constrained")
     panels = figure.subplots(2, sharex=True)
     for axes, matrix, title, rows in zip(
         panels, (before, after), ("Before the rotation", "After"), ("coordinate", "latent"), strict=True
     ):
-        image = axes.imshow(
-            matrix[:, order], cmap="magma", vmin=0, vmax=after.max(), aspect="auto", interpolation="none"
-        )
+        image = axes.imshow(matrix, cmap="magma", vmin=0, vmax=after.max(), aspect="auto", interpolation="none")
         axes.set_title(title, loc="left", size=10)
         axes.set_ylabel(rows, size=9)
         axes.yaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
         axes.tick_params(labelsize=8, length=0)
-    if isinstance(shown, Readings) and named:
-        names = [_short(shown.columns[j]) for j in order]
+    if names:
         panels[1].set_xticks(
-            range(len(order)), names, parse_math=False, rotation=45, ha="right", rotation_mode="anchor"
+            range(len(names)), [*map(_short, names)], parse_math=False, rotation=45, ha="right", rotation_mode="anchor"
         )
     else:
         panels[1].set_xticks([])
@@ -136,15 +111,17 @@ def draw_dependencies(shown: Readings | Pictures) -> Figure:
     return figure
 
 
-def draw_gaussianity(measured: Gaussianity) -> Figure:
+def plot_gaussianity(model: DSReg, h: Array) -> Figure:
+    """Each latent's quantiles against a Gaussian's, and its distance from one."""
+    measured = measure_gaussianity(latents_of(model, h))
     figure = Plot(figsize=(_WIDTH, 2.8), layout="constrained")
     curves, bars = figure.subplots(1, 2, width_ratios=[1, 2])
-    curves.plot(measured.expected, measured.quantiles, color=_COLOURS[0], linewidth=1, alpha=0.6)
+    curves.plot(measured.expected, measured.quantiles, color=COLOURS[0], linewidth=1, alpha=0.6)
     curves.axline((0, 0), slope=1, color="black", linestyle="--", linewidth=1)
     curves.set_xlabel("Gaussian quantile", size=9)
     curves.set_ylabel("quantile of each latent", size=9)
-    bars.bar(range(len(measured.distances)), measured.distances, color=_COLOURS[0], width=0.7)
-    bars.axhline(measured.largest, color=_COLOURS[1], linewidth=1, label="largest, with random directions")
+    bars.bar(range(len(measured.distances)), measured.distances, color=COLOURS[0], width=0.7)
+    bars.axhline(measured.largest, color=COLOURS[1], linewidth=1, label="largest, with random directions")
     bars.axhline(measured.chance, color="black", linestyle="--", linewidth=1, label="the same for a Gaussian sample")
     bars.set_ylim(0, max(0.1, 1.3 * measured.largest, 1.3 * measured.chance))
     bars.set_xlabel("latent", size=9)
@@ -158,8 +135,8 @@ def draw_gaussianity(measured: Gaussianity) -> Figure:
 def _tidy(*panels: Axes) -> None:
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
-        axes.spines[["bottom", "left"]].set_color(_GREY)
-        axes.tick_params(labelsize=8, color=_GREY)
+        axes.spines[["bottom", "left"]].set_color(GREY)
+        axes.tick_params(labelsize=8, color=GREY)
 
 
 def _short(name: str, most: int = 28) -> str:

@@ -1,9 +1,14 @@
 """A fit's diagnostics in plain words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from dsreg.estimator import DSReg
 from dsreg.report.gaussianity import Gaussianity
+
+_ENOUGH_EXPLAINED = 0.8  # below this share, the summary says where the rest may be
 
 
 @dataclass(frozen=True)
@@ -22,12 +27,17 @@ ADVICE = {
             "With only a few hundred rows, or rows that hardly differ, record more.",
         ],
     ),
+    "weak": Advice(
+        "The observations show these only loosely. Either the embedding is noisy, drifts or has lost a factor, or the "
+        "observations are noisy.",
+        ["Use a better encoder, or train yours for longer.", "Add sensors or views that these factors move."],
+    ),
     "too few rows": Advice("There are too few rows to check the fit on any that it has not seen.", ["Record more."]),
     "same footprint": Advice(
         "These move the same parts of the observations. Together they hold their factors, but each may be a mixture "
         "of them.",
         [
-            "Give the embedding one step later (--successors), which separates fast factors from slow ones.",
+            "Give the time order (--episodes or --successors), which separates fast factors from slow ones.",
             "Add a sensor or a view that only one of the factors moves.",
             "Use them only together, as one subspace.",
         ],
@@ -35,7 +45,7 @@ ADVICE = {
     "redundant": Advice(
         "At least one of these is largely a curve of the others, so they hold fewer factors than latents.",
         [
-            "Cut the spare outputs of a wide embedding (--n-components), best with --successors.",
+            "Cut the spare outputs of a wide embedding (--n-components), best with --episodes.",
             "If it has none to spare, the encoder has lost a factor: train it for longer, or on more varied data.",
         ],
     ),
@@ -67,6 +77,23 @@ def verdict(model: DSReg) -> str:
     if unresolved == total:
         return "All are unresolved: do not read any as a single factor."
     return f"{unresolved} of the {total} {'is' if unresolved == 1 else 'are'} unresolved."
+
+
+def remarks(model: DSReg, shape: Sequence[int]) -> list[str]:
+    """What else a reader has to know of a fit to observations of this shape, a sentence or two for each."""
+    said = []
+    if (explained := getattr(model, "explained_", None)) is not None:
+        said.append(f"The latents leave {np.clip(1 - explained, 0, 1):.0%} of the variance of X unexplained.")
+        if explained < _ENOUGH_EXPLAINED:
+            said[-1] += " The rest is noise, or factors that the embedding has lost or that were not kept."
+    if getattr(model, "count_is_clear_", None) is False:
+        said.append("The number of factors is unclear: look at the spectrum, and try others with --n-components.")
+    if len(shape) == 3 and tuple(shape[1:]) != model.footprints_.shape[1:]:
+        said.append(
+            f"Each {shape[1]} x {shape[2]} row of X was pooled as a grey image. If it is a window of readings, pass "
+            f"--pool {max(shape[1:])} or flatten it."
+        )
+    return said
 
 
 def premise(gaussianity: Gaussianity) -> tuple[str, str]:

@@ -1,12 +1,15 @@
 import copy
+import re
 from base64 import b64decode
 from html.parser import HTMLParser
+from io import BytesIO
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from PIL import Image
 
 from dsreg import DSReg
 from dsreg.report import page, plot_dependencies, plot_gaussianity, plot_latents, render_report
@@ -22,7 +25,18 @@ class Page(HTMLParser):
         super().__init__()
         self.tags, self.links, self.text = set(), [], ""
         self.feed(html)
-        self.pictures = [ElementTree.fromstring(b64decode(a.partition(",")[2])) for a in self.links if a[:5] == "data:"]
+        self.pictures = [Image.open(BytesIO(b64decode(a.partition(",")[2]))) for a in self.links if a[:5] == "data:"]
+        self.charts = [ElementTree.fromstring(svg) for svg in re.findall("<svg.*?</svg>", html)]
+
+    def paths(self, label, style):
+        """The pen strokes of one style, as (points, 2) arrays, in each chart with that label."""
+        return [
+            np.array(re.findall(r"([\d.]+),([\d.]+)", stroke), float)
+            for chart in self.charts
+            if label in chart.itertext()
+            for path in chart.findall(f"path[@class='{style}']")
+            for stroke in path.get("d").split("M")[1:]
+        ]
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
@@ -48,11 +62,9 @@ def test_the_page_is_self_contained_and_names_stay_text(on_readings, lamps):
     report = Page(render_report(on_readings, lamps.h, x, title="<marquee>", notes=["<iframe>"]))
     assert not {"script", "marquee", "iframe", "link"} & report.tags
     assert all(link.startswith(("#", "data:")) for link in report.links)
-    assert len(report.pictures) == 3 + 2
-    drawn = " ".join(text for picture in report.pictures for text in picture.itertext())
+    assert (len(report.charts), len(report.pictures)) == (3 + 2, 2)
     for name in NAMES:
-        assert name in report.text
-        assert name.rstrip("\x01") in drawn
+        assert report.text.count(name) == 2  # beside its bar, and under the dependency matrix
     assert "does not check which to trust" in report.text
 
 
@@ -67,6 +79,39 @@ def test_an_unresolved_group_is_explained(on_frames, lamps, reason, monkeypatch)
     assert "Latent 1 resolved stability 1.00" in text
     assert "Only the first 2 latents are drawn" in text
     assert [ADVICE[other].remedies[0] in text for other in ADVICE] == [other == reason for other in ADVICE]
+
+
+def test_the_page_shows_the_frames_that_it_names(on_frames, lamps):
+    report = Page(render_report(on_frames, lamps.h, lamps.frames))
+    rows = [int(row) for row in re.findall(r"row (\d+)", report.text)]
+    frames = [picture for place, picture in enumerate(report.pictures[:30]) if place % 10]
+    np.testing.assert_array_equal(frames, lamps.frames[rows])
+
+
+def test_each_latent_is_traced_over_time_and_no_line_crosses_a_reset(on_readings, lamps):
+    label = "the first 500 rows"
+    assert not Page(render_report(on_readings, lamps.h, lamps.readings)).paths(label, "line")
+    report = Page(render_report(on_readings, lamps.h, lamps.readings, episodes=np.arange(600) // 200))
+    strokes = report.paths(label, "line")
+    assert [len(stroke) for stroke in strokes] == [200, 200, 100] * 3
+    heights = -np.concatenate(strokes)[:, 1].reshape(3, 500)
+    assert np.corrcoef(heights, on_readings.transform(lamps.h[:500]).T).diagonal(3).min() > 0.999
+    in_time = np.argsort(lamps.z[:, 0])
+    assert len(Page(render_report(on_readings, lamps.h[in_time], lamps.readings[in_time])).paths(label, "line")) == 3
+
+
+def test_the_count_the_share_explained_and_the_correlations_are_shown(on_readings, lamps):
+    model = copy.copy(on_readings)
+    model.spectrum_, model.count_is_clear_, model.explained_ = np.array([1000, 100, 10, 1, 0.1]), False, 0.62
+    model.correlation_ = np.array([[1, 0, -0.7], [0, 1, 0], [-0.7, 0, 1]])
+    report = Page(render_report(model, lamps.h, lamps.readings))
+    dots = np.concatenate(report.paths("score", "dots"))
+    steps = np.diff(dots[dots[:, 0].argsort(), 1])
+    assert len(steps) == 4
+    assert 0 < steps.min() > steps.max() - 0.3  # even steps down, on a log axis
+    assert "leave 38% of the variance of X unexplained" in report.text
+    assert "number of factors is unclear" in report.text
+    assert "latent 0 2 0 1.00 -0.70 2 -0.70 1.00" in report.text
 
 
 def test_a_sweep_is_real_frames_in_which_one_patch_changes(on_frames, lamps):
