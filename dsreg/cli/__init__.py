@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             case command:
                 getattr(import_module(f"dsreg.cli.{command}"), command)(options)
     except (ValueError, RuntimeError, OSError, MemoryError) as error:
-        print(f"dsreg: error: {error}", file=sys.stderr)
+        print(f"dsreg: error: {str(error) or 'no memory is left'}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("dsreg: interrupted", file=sys.stderr)

@@ -1,37 +1,43 @@
 """`dsreg apply`."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from dsreg.cli.common import check_writable, explained, warn
+from dsreg.cli.common import check_array_file, explained, shows_progress, warn, write_array
+from dsreg.cli.embed import embedded
 from dsreg.core.arrays import Array
-from dsreg.core.disk import atomic
+from dsreg.encoders import Encoder, load_encoder
 from dsreg.estimator import DSReg
 from dsreg.files import Source, read
 from dsreg.files.source import listing
 
 
 def apply(options: Namespace) -> None:
-    if options.out.suffix not in (".npy", ".csv"):
-        raise ValueError(f"--out {options.out} must end in .npy or .csv")
-    check_writable(options.out, options.overwrite)
+    check_array_file(options.out, options.overwrite)
     path = options.model / "model.npz" if options.model.is_dir() else options.model
     if not path.exists():
         raise ValueError(f"{path}: there is no such file; give the model.npz that `dsreg fit` wrote")
     model = DSReg.load(path)
-    h = read(options.h)
+    h = read(options.h, pool=1, progress=shows_progress(options))  # of a video, only the real frames are needed
+    if len(h.values.shape) > 2 or options.encoder:
+        h = replace(embedded(h, _encoder(model, options), options), notes=h.notes)
     with explained({"h": h}) as notes:
         latents = np.asarray(model.transform(_as_fitted(h, model)))
-    with atomic(options.out) as partial:
-        if options.out.suffix == ".csv":
-            pd.DataFrame(latents, columns=model.get_feature_names_out()).to_csv(partial, index=False)
-        else:
-            np.save(partial, latents)
+    write_array(options.out, latents, model.get_feature_names_out())
     warn(notes)
     if not options.quiet:
         print(f"Wrote {latents.shape[1]} latents for {len(latents):,} rows to {options.out}")
+
+
+def _encoder(model: DSReg, options: Namespace) -> Encoder:
+    """The one that `dsreg fit` used, at the same size, unless the options say otherwise."""
+    used = getattr(model, "encoder_", {})
+    if not (name := options.encoder or used.get("name")):
+        raise ValueError(f"{options.h} holds frames, and the model was fitted on an embedding; pass its --encoder")
+    return load_encoder(name, size=options.image_size or used.get("size"), device=options.device)
 
 
 def _as_fitted(h: Source, model: DSReg) -> Array:

@@ -5,6 +5,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from dsreg.cli.arguments import parse
+
 
 @pytest.fixture
 def suite(monkeypatch):
@@ -30,6 +32,12 @@ def test_reproduce_takes_overrides_and_out_in_any_order(dsreg, suite, line):
     suite.reproduce.assert_called_once_with("table6", ["a=1", "+b=2"], Path("d"))
 
 
+@pytest.mark.parametrize("line", ["h x --out d", "h --out d x", "--out d h x"])
+def test_fit_takes_its_files_and_options_in_any_order(line):
+    options = parse(["fit", *line.split()])
+    assert (options.h, options.x, options.n_components) == ("h", "x", "auto")
+
+
 def test_an_error_of_the_suite_is_one_line(dsreg, suite):
     suite.redraw.side_effect = RuntimeError("no stored rows")
     result = dsreg("report")
@@ -44,6 +52,11 @@ def test_an_error_of_the_suite_is_one_line(dsreg, suite):
         ("fit h.npy x.npy", "--out"),
         ("fit h.npy x.npy --out d --pool 0", "--pool"),
         ("fit h.npy x.npy y.npy --out d", "y.npy"),
+        ("fit x.npy --out d", "H and X, or X and --encoder"),
+        ("fit h.npy x.npy --encoder pixels --out d", "H and X, or X and --encoder"),
+        ("fit h.npy x.npy --image-size 64 --out d", "--image-size"),
+        ("fit h.npy x.npy --n-components many --out d", "auto, all or a whole number"),
+        ("embed x.npy --out h.npy", "--encoder"),
         ("reproduce table6 --otu d", "--otu"),
     ],
 )

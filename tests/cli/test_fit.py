@@ -84,16 +84,35 @@ def test_an_earlier_fit_is_kept_unless_asked(dsreg, no_report):
     assert np.load("out/latents.npy").shape == (600, 3)
 
 
-def test_a_failed_write_leaves_the_earlier_fit_whole(dsreg, no_report, monkeypatch):
-    def full_disk(*_):
-        raise OSError("No space left on device")
-
+def test_a_failed_write_names_the_file_and_leaves_the_earlier_fit_whole(dsreg, no_report):
+    """A limit on the size of a file stands in for a full disk."""
+    resource = pytest.importorskip("resource")
     Path("out").mkdir()
     for name in OUTPUTS:
         Path("out", name).write_text("earlier")
-    monkeypatch.setattr(np, "save", full_disk)
-    assert_refused(dsreg("fit", "h.npy", "x.npy", "--out", "out", "--overwrite"), "No space")
+    before, results = resource.getrlimit(resource.RLIMIT_FSIZE), {}
+    for path, size in {"out/model.npz": 1000, "out/latents.npy": 10_000, "new/latents.npy": 10_000}.items():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            results[path] = dsreg("fit", "h.npy", "x.npy", "--out", path[:3], "--overwrite", "--method", "paper")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    for path, result in results.items():
+        assert_refused(result, path, "File too large")
     assert [path.read_bytes() for path in Path("out").iterdir()] == [b"earlier"] * 3
+    assert not Path("new").exists()
+
+
+@pytest.mark.parametrize("allocate", [np.empty, torch.empty])
+def test_running_out_of_memory_names_the_files_and_their_sizes(dsreg, monkeypatch, allocate):
+    monkeypatch.setattr(DSReg, "fit", lambda *_, **__: allocate(2**57))
+    assert_refused(dsreg("fit", "h.npy", "x.npy", "--out", "out"), "no memory", "x.npy (600, 6)")
+
+
+def test_the_summary_says_that_windows_were_pooled_as_images(dsreg, lamps, no_report):
+    np.save("x.npy", lamps.frames[..., 0])
+    assert "12 x 18 row of X was pooled as a grey image" in dsreg("fit", "h.npy", "x.npy", "--out", "a").out
+    assert "pooled" not in dsreg("fit", "h.npy", "x.npy", "--out", "b", "--pool", "18").out
 
 
 @pytest.mark.parametrize(
