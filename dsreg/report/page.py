@@ -147,7 +147,7 @@ def _traces(values: np.ndarray, resets: np.ndarray) -> list[Markup]:
 
 
 def _spectrum(model: DSReg) -> Markup | None:
-    if (scores := getattr(model, "spectrum_", None)) is None:
+    if (scores := getattr(model, "spectrum_", None)) is None or not len(scores):
         return None
     kept, ranks = len(model.components_), np.arange(1, len(scores) + 1)
     scores = scores.clip(1e-6 * scores.max() or 1)
