@@ -15,9 +15,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         match options.command:
             case "reproduce":
-                import_module(_SUITE).reproduce(options.name, options.overrides, options.out)
+                import_module(_SUITE).reproduce(options.name, options.overrides, options.out, options.config_dir)
             case "report":
-                import_module(_SUITE).redraw(options.out)
+                import_module(_SUITE).redraw(options.out, options.config_dir)
             case command:
                 getattr(import_module(f"dsreg.cli.{command}"), command)(options)
     except (ValueError, RuntimeError, OSError, MemoryError) as error:

@@ -11,6 +11,7 @@ _FORMATS = (
     "'FILE:episode_*/observations' joins arrays as episodes. Frames may also be a video, a TIFF stack, or a folder of "
     "images or videos."
 )
+_CONFIG_DIR = "a folder of your own configs and modules"
 _ENCODERS = "a model on the Hugging Face hub, a folder that holds one, or pixels"
 
 
@@ -122,7 +123,9 @@ def _reproduce(parser: ArgumentParser) -> None:
         "overrides", metavar="OVERRIDE", nargs="*", default=[], help="Hydra overrides, such as 'seed=range(100,103)'"
     )
     parser.add_argument("--out", metavar="DIR", type=Path, help="write to DIR/NAME/")
+    parser.add_argument("--config-dir", metavar="DIR", type=Path, help=_CONFIG_DIR)
 
 
 def _report(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", type=Path, help="the folder that `dsreg reproduce` wrote to")
+    parser.add_argument("--config-dir", metavar="DIR", type=Path, help=_CONFIG_DIR)

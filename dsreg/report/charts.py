@@ -24,21 +24,18 @@ class Mark(NamedTuple):
     style: Literal["line", "dashed", "dots", "area"] = "line"  # a class in the page's style sheet
 
 
-def chart(
-    marks: Sequence[Mark], size: tuple[int, int], x_label: str, y_label: str = "", *, log: bool = False
-) -> Markup:
+def chart(marks: Sequence[Mark], size: tuple[int, int], x_label: str, y_label: str = "") -> Markup:
     """An inline SVG whose axes cover the marks."""
     width, height = size
     xs = [np.asarray(mark.x, float) for mark in marks]
     ys = [np.asarray(mark.y, float) for mark in marks]
-    ys = [np.log10(y) for y in ys] if log else ys
     x_range, y_range = _range(xs, 0.01), _range(ys, 0.05)
     across, up = (_LEFT, width - _RIGHT), (height - _BOTTOM, _TOP)
     parts = [f'<path class="axes" d="M{_LEFT},{_TOP}V{up[0]}H{across[1]}"/>']
     for tick in _ticks(x_range, width // 70, whole=True):
         parts.append(f'<text x="{np.interp(tick, x_range, across):.0f}" y="{up[0] + 13}">{tick:z,.10g}</text>')
-    for tick in _log_ticks(y_range) if log else _ticks(y_range, max(3, height // 45)):
-        y = np.interp(np.log10(tick) if log else tick, y_range, up)
+    for tick in _ticks(y_range, max(3, height // 45)):
+        y = np.interp(tick, y_range, up)
         parts.append(f'<text class="end" x="{_LEFT - 4}" y="{y + 4:.0f}">{tick:z.3g}</text>')
     for mark, x, y in zip(marks, xs, ys, strict=True):
         starts = np.isnan(np.r_[np.nan, y][:-1]) | (mark.style == "dots")
@@ -60,14 +57,6 @@ def _range(values: list[np.ndarray], margin: float) -> tuple[float, float]:
 def _ticks(span: tuple[float, float], most: int, *, whole: bool = False) -> list[float]:
     ticks = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 2).tick_values(*span)
     return [round(tick, 10) for tick in ticks if span[0] <= tick <= span[1]]
-
-
-def _log_ticks(span: tuple[float, float]) -> list[float]:
-    if span[1] - span[0] < 1:
-        return _ticks((10 ** span[0], 10 ** span[1]), 4)
-    steps = [1, 2, 5] if span[1] - span[0] < 3 else [1]
-    ticks = [step * 10.0**power for power in range(int(span[0]) - 1, int(span[1]) + 1) for step in steps]
-    return [tick for tick in ticks if span[0] <= np.log10(tick) <= span[1]]
 
 
 def picture(pixels: np.ndarray) -> str:

@@ -147,13 +147,13 @@ def _traces(values: np.ndarray, resets: np.ndarray) -> list[Markup]:
 
 
 def _spectrum(model: DSReg) -> Markup | None:
-    if (scores := getattr(model, "spectrum_", None)) is None or not len(scores):
+    if model.spectrum_ is None or not len(model.spectrum_):
         return None
-    kept, ranks = len(model.components_), np.arange(1, len(scores) + 1)
-    scores = scores.clip(1e-6 * scores.max() or 1)
-    marks = [Mark(ranks, scores, GREY), Mark(ranks[kept:], scores[kept:], GREY, "dots")]
-    marks.append(Mark(ranks[:kept], scores[:kept], style="dots"))
-    return chart(marks, (700, 210), "directions of the embedding, in the order picked", "score", log=True)
+    shares, kept = 100 * model.spectrum_, len(model.components_)
+    ranks = np.arange(1, len(shares) + 1)
+    marks = [Mark([0.5, len(ranks) + 0.5], [0, 0], GREY, "dashed"), Mark(ranks, shares, GREY)]
+    marks += [Mark(ranks[kept:], shares[kept:], GREY, "dots"), Mark(ranks[:kept], shares[:kept], style="dots")]
+    return chart(marks, (700, 210), "directions of the embedding, in the order picked", "share added, %")
 
 
 def _correlations(model: DSReg) -> dict[int, np.ndarray]:

@@ -32,6 +32,14 @@ ADVICE = {
         "observations are noisy.",
         ["Use a better encoder, or train yours for longer.", "Add sensors or views that these factors move."],
     ),
+    "unclear count": Advice(
+        "No drop in the spectrum shows where the factors end, so a latent may be a curve of a factor.",
+        [
+            "Give the episodes and actions (--episodes, --actions), or more rows.",
+            "Use an encoder that holds the factors linearly, such as a JEPA trained on these frames.",
+            "If you know the number of factors, give it (--n-components).",
+        ],
+    ),
     "too few rows": Advice("There are too few rows to check the fit on any that it has not seen.", ["Record more."]),
     "same footprint": Advice(
         "These move the same parts of the observations. Together they hold their factors, but each may be a mixture "
@@ -86,7 +94,7 @@ def remarks(model: DSReg, shape: Sequence[int]) -> list[str]:
         said.append(f"The latents leave {np.clip(1 - explained, 0, 1):.0%} of the variance of X unexplained.")
         if explained < _ENOUGH_EXPLAINED:
             said[-1] += " The rest is noise, or factors that the embedding has lost or that were not kept."
-    if getattr(model, "count_is_clear_", None) is False:
+    if model.count_is_clear_ is False:
         said.append("The number of factors is unclear: look at the spectrum, and try others with --n-components.")
     if len(shape) == 3 and tuple(shape[1:]) != model.footprints_.shape[1:]:
         said.append(

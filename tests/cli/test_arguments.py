@@ -29,7 +29,7 @@ def test_help_loads_nothing_heavy():
 )
 def test_reproduce_takes_overrides_and_out_in_any_order(dsreg, suite, line):
     assert dsreg("reproduce", *line.split()).status == 0
-    suite.reproduce.assert_called_once_with("table6", ["a=1", "+b=2"], Path("d"))
+    suite.reproduce.assert_called_once_with("table6", ["a=1", "+b=2"], Path("d"), None)
 
 
 @pytest.mark.parametrize("line", ["h x --out d", "h --out d x", "--out d h x"])
@@ -40,9 +40,9 @@ def test_fit_takes_its_files_and_options_in_any_order(line):
 
 def test_an_error_of_the_suite_is_one_line(dsreg, suite):
     suite.redraw.side_effect = RuntimeError("no stored rows")
-    result = dsreg("report")
+    result = dsreg("report", "--config-dir", "mine")
     assert (result.status, result.err) == (1, "dsreg: error: no stored rows\n")
-    suite.redraw.assert_called_once_with(None)
+    suite.redraw.assert_called_once_with(None, Path("mine"))
 
 
 @pytest.mark.parametrize(

@@ -102,13 +102,13 @@ def test_each_latent_is_traced_over_time_and_no_line_crosses_a_reset(on_readings
 
 def test_the_count_the_share_explained_and_the_correlations_are_shown(on_readings, lamps):
     model = copy.copy(on_readings)
-    model.spectrum_, model.count_is_clear_, model.explained_ = np.array([1000, 100, 10, 1, 0.1]), False, 0.62
+    model.spectrum_, model.count_is_clear_, model.explained_ = np.array([0.4, 0.3, 0.2, 0.1, 0]), False, 0.62
     model.correlation_ = np.array([[1, 0, -0.7], [0, 1, 0], [-0.7, 0, 1]])
     report = Page(render_report(model, lamps.h, lamps.readings))
-    dots = np.concatenate(report.paths("score", "dots"))
+    dots = np.concatenate(report.paths("share added, %", "dots"))
     steps = np.diff(dots[dots[:, 0].argsort(), 1])
     assert len(steps) == 4
-    assert 0 < steps.min() > steps.max() - 0.3  # even steps down, on a log axis
+    assert 0 < steps.min() > steps.max() - 0.3  # even steps down
     assert "leave 38% of the variance of X unexplained" in report.text
     assert "number of factors is unclear" in report.text
     assert "latent 0 2 0 1.00 -0.70 2 -0.70 1.00" in report.text
