@@ -63,7 +63,7 @@ def latex(frame: pd.DataFrame, bold: Cells, caption: str, label: str) -> str:
     return "\n".join(
         [
             r"\begin{table}% needs booktabs and graphicx",
-            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\belowcaptionskip}{4pt}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}\setlength{\belowcaptionskip}{4pt}",
             rf"\caption{{{_tex(caption)}}}\label{{tab:{label}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{@{{}}{'l' * len(names)}@{{}}}}\toprule",
