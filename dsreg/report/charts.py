@@ -34,7 +34,7 @@ def chart(marks: Sequence[Mark], size: tuple[int, int], x_label: str, y_label: s
     parts = [f'<path class="axes" d="M{_LEFT},{_TOP}V{up[0]}H{across[1]}"/>']
     for tick in _ticks(x_range, width // 70, whole=True):
         parts.append(f'<text x="{np.interp(tick, x_range, across):.0f}" y="{up[0] + 13}">{tick:z,.10g}</text>')
-    for tick in _ticks(y_range, max(3, height // 45)):
+    for tick in _ticks(y_range, max(3, height // 30)):
         y = np.interp(tick, y_range, up)
         parts.append(f'<text class="end" x="{_LEFT - 4}" y="{y + 4:.0f}">{tick:z.3g}</text>')
     for mark, x, y in zip(marks, xs, ys, strict=True):

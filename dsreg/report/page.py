@@ -152,6 +152,7 @@ def _spectrum(model: DSReg) -> Markup | None:
     shares, kept = 100 * model.spectrum_, len(model.components_)
     ranks = np.arange(1, len(shares) + 1)
     marks = [Mark([0.5, len(ranks) + 0.5], [0, 0], GREY, "dashed"), Mark(ranks, shares, GREY)]
+    marks.append(Mark([1], [1], "transparent"))  # so that shares of almost nothing look small
     marks += [Mark(ranks[kept:], shares[kept:], GREY, "dots"), Mark(ranks[:kept], shares[:kept], style="dots")]
     return chart(marks, (700, 210), "directions of the embedding, in the order picked", "share added, %")
 
