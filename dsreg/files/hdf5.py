@@ -13,6 +13,8 @@ from dsreg.files.images import EncodedImages, is_encoded
 from dsreg.files.rows import Rows
 from dsreg.files.source import Source, UnreadableError
 
+_BLOSC = 32001
+
 
 def import_h5py() -> Any:
     try:
@@ -43,6 +45,9 @@ def read_hdf5(path: Path, key: str | None) -> Source:
 
 
 def _rows(path: Path, dataset: Any) -> Rows:
+    blosc = dataset.id.get_create_plist().get_filter_by_id(_BLOSC) if dataset.chunks else None
+    if blosc and len(blosc[1]) < 4:  # the filter reads its settings without looking, and would crash the process
+        raise UnreadableError(f"{dataset.name} is marked as Blosc but lacks its settings; write it with hdf5plugin")
     rows = Chunked(path, dataset)
     may_be_bytes = rows.dtype.kind in "OSV" if len(rows.shape) == 1 else len(rows.shape) == 2 and rows.dtype == np.uint8
     if may_be_bytes and len(rows) and is_encoded(dataset[0]) and is_encoded(dataset[-1]):

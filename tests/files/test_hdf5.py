@@ -24,9 +24,25 @@ def test_plugin_filters_are_read(path, codec):
     np.testing.assert_array_equal(read(path).values, VALUES.round())
 
 
-def test_a_damaged_chunk_is_named_when_it_is_reached(path):
+def test_blosc_without_its_settings_is_named(path):
+    """As written by a program that had the filter's number and not the filter."""
+    h5py.h5z.unregister_filter(32001)
+    try:
+        with h5py.File(path, "w") as file:
+            dataset = file.create_dataset(
+                "x", (8, 3), "f8", chunks=(8, 3), compression=32001, allow_unknown_filter=True
+            )
+            dataset.id.write_direct_chunk((0, 0), bytes(64))
+    finally:
+        hdf5plugin.register("blosc")
+    with pytest.raises(UnreadableError, match=r"a\.h5: /x is marked as Blosc"):
+        read(path)
+
+
+@pytest.mark.parametrize("codec", [{"compression": "gzip"}, hdf5plugin.Blosc(), hdf5plugin.Zstd()])
+def test_a_damaged_chunk_is_named_when_it_is_reached(path, codec):
     with h5py.File(path, "w") as file:
-        file.create_dataset("x", data=VALUES, chunks=(100, 3), compression="gzip").id.write_direct_chunk((100, 0), b"?")
+        file.create_dataset("x", data=VALUES, chunks=(100, 3), **codec).id.write_direct_chunk((100, 0), bytes(64))
     values = read(path).values
     np.testing.assert_array_equal(values[:100], VALUES[:100])
     with pytest.raises(UnreadableError, match=r"a\.h5: .*damaged"):
