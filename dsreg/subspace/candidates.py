@@ -27,6 +27,7 @@ class Candidates:
     x: Tensor  # (m, p)
     targets: tuple[Tensor, Tensor]  # (m, ≤ N_TARGETS) each, of total variance 1: h as the encoder scaled it, and x
     slopes: Tensor  # (w, p) of x on all the directions that were looked at, of which the candidates are the first
+    variances: Tensor  # (w,) rising: the share of h, as the encoder scaled it, on each principal axis
     shape: tuple[int, int]  # of the problem's h
 
 
@@ -87,5 +88,6 @@ def find_candidates(problem: Problem, inverse: Tensor) -> Candidates:
         x=x,
         targets=targets,
         slopes=product((basis @ directions).T.float(), slopes),
+        variances=strengths,
         shape=(n, d),
     )

@@ -1,17 +1,20 @@
 """How many of the picks are factors, and whether the data are clear about it."""
 
-from statistics import fmean
+from dataclasses import replace
+from statistics import fmean, median
 
 import torch
 from torch import Tensor
 
+from dsreg.core.products import product
+from dsreg.jacobians.polynomial import Polynomial, least_squares
 from dsreg.subspace.candidates import Candidates
-from dsreg.subspace.picks import Picks
+from dsreg.subspace.picks import Picks, effect
 from dsreg.subspace.polish import polish
 from dsreg.subspace.prediction import most_directions, unexplained
 from dsreg.subspace.thresholds import CLEAR_GAP, NEGLIGIBLE, REDUNDANT
 
-_BLOCKS = 32
+_STRETCHES, _MIN_STRETCH = 128, 8
 
 
 def _rest_moves_x(candidates: Candidates, kept: Tensor) -> bool:
@@ -40,46 +43,74 @@ def generous_count(gains: list[float]) -> int:
     return max((k for k, gain in enumerate(gains, 1) if CLEAR_GAP * gain >= fmean(gains[:k])), default=1)
 
 
-def at_the_gap(candidates: Candidates, picks: Picks) -> Tensor | None:
+def at_the_gap(candidates: Candidates, picks: Picks, may_keep_all: bool) -> Tensor | None:
     """The picks, polished, before the widest gap in the gains: if it is clear, and the rest of h is curves or noise."""
     gains, d = picks.gains, candidates.shape[1]
-    counts = range(picks.wide_from or 1, len(gains) + (picks.finished or len(gains) == d))
+    counts = range(picks.wide_from or 1, len(gains) + 1 - picks.cut_short)
+    if may_keep_all:  # then none goes that adds anything: a small object is a factor too
+        counts = [k for k in counts if max(gains[k:], default=0) < NEGLIGIBLE]
     gap, count = max(((gains[k - 1] / max([NEGLIGIBLE, *gains[k:]]), k) for k in counts), default=(0, d))
     if gap < CLEAR_GAP or count == d:
         return None
     of_h, of_x = candidates.targets
     if picks.wide_from:
         return polish(candidates, of_h, picks.rows[:count])
-    kept = polish(candidates, of_x, picks.rows[:count])
+    # Noise that happens to be slow tilts the picks, so x also gets to place them alone.
+    flat = replace(candidates, roughness=torch.ones_like(candidates.roughness))
+    kept = min(
+        (polish(each, of_x, picks.rows[:count]) for each in (candidates, flat)),
+        key=lambda rows: unexplained([of_x], candidates.values @ rows.T.float())[0].by_curves,
+    )
+    later = torch.linalg.qr(torch.cat([kept, picks.rows[count:]]).T).Q[:, count:]
+    if any(effect(y, candidates.x) >= NEGLIGIBLE for y in (candidates.values @ later.float()).T):
+        return None
     return None if _rest_moves_x(candidates, kept.float() @ candidates.slopes[: kept.shape[1]]) else kept
 
 
+def _without_a_curve(candidates: Candidates, rows: Tensor) -> Tensor:
+    """The span of `rows`, less the direction in it that products of its directions explain best."""
+    y = candidates.values @ rows.T.float()
+    products = Polynomial(len(rows), 2, y.device).terms(y)[len(rows) + 1 :]
+    products -= products.mean(1, keepdim=True)
+    moments = product(products, y)
+    explained = moments.T @ least_squares(product(products, products.T), moments)
+    return torch.linalg.eigh(explained.double()).eigenvectors.T[:-1] @ rows
+
+
 def by_pruning(candidates: Candidates, picks: Picks) -> Tensor | None:
-    """Picks that lean towards curves blur the gap. While a polynomial in them explains h, drop the last."""
-    of_h = candidates.targets[0]
-
-    def polished(rows: Tensor) -> tuple[Tensor, float]:
+    """Picks that lean towards curves blur the gap. So polish and prune them, for as long as they explain all of h."""
+    of_h, kept = candidates.targets[0], None
+    rows = picks.rows[: min(generous_count(picks.gains), candidates.shape[1] - 1)]
+    while len(rows) and (kept is not None or picks.explain_h(len(rows))):
         rows = polish(candidates, of_h, rows)
-        return rows, unexplained([of_h], candidates.values @ rows.T.float())[0].by_curves
-
-    kept, least = polished(picks.rows[: min(generous_count(picks.gains), candidates.shape[1] - 1)])
-    if least >= REDUNDANT:
-        return None
-    while len(kept) > 1:
-        fewer, left = polished(kept[:-1])
-        if left >= CLEAR_GAP * max(least, NEGLIGIBLE):
+        if unexplained([of_h], candidates.values @ rows.T.float())[0].by_curves >= NEGLIGIBLE:
             break
-        kept, least = fewer, min(least, left)
+        kept, rows = rows, _without_a_curve(candidates, rows)
     return kept
 
 
-def vary_freely(y: Tensor) -> bool:
-    """Whether the (m, k) directions pass for factors: none follows from the others, nor all from the row's number.
+def _is_one_path(y: Tensor) -> bool:
+    """Whether the (m, k) directions hardly move within a stretch of rows, as in a clip that visits each state once."""
+    stretches = y.split(max(_MIN_STRETCH, len(y) // _STRETCHES))
+    return CLEAR_GAP**2 * median(rows.var(0, correction=0).mean().item() for rows in stretches) < 1
 
-    The first fails if they cut a surface into pieces, and the second if a short recording shows only one path.
+
+def is_short_clip(candidates: Candidates) -> bool:
+    """Whether one half of the rows says little about the other, and h has many faint directions.
+
+    No curve can then be confirmed on held-out rows, but the faint directions show that h is wide.
     """
+    values, variances = candidates.values, candidates.variances
+    smoothest = values[:, : most_directions(len(values))]
+    if not 0 < 2 * smoothest.shape[1] < values.shape[1]:
+        return False
+    faint = variances[: len(variances) // 2].sum().item() < CLEAR_GAP * NEGLIGIBLE
+    return faint and (_is_one_path(smoothest) or unexplained(candidates.targets[:1], smoothest)[0].by_curves >= 1)
+
+
+def vary_freely(y: Tensor) -> bool:
+    """Whether the (m, k) directions pass for factors. Those that cut one surface into pieces follow from each other."""
     k = y.shape[1]
     turns = (y.roll(j, 1) for j in range(k if k > 1 else 0))
     shared = max((1 - unexplained([turn[:, :1]], turn[:, 1:])[0].by_curves for turn in turns), default=0)
-    within = fmean(block.var(0, correction=0).mean().item() for block in y.chunk(_BLOCKS))
-    return CLEAR_GAP * shared < 1 < CLEAR_GAP * within
+    return CLEAR_GAP * shared < 1 and not _is_one_path(y)

@@ -9,8 +9,9 @@ from torch import Tensor
 from dsreg.core.orthogonal import complete
 from dsreg.inputs.problem import Answer, Problem
 from dsreg.subspace.candidates import Candidates, find_candidates
-from dsreg.subspace.count import at_the_gap, by_pruning, generous_count, has_no_spare, vary_freely
+from dsreg.subspace.count import at_the_gap, by_pruning, generous_count, has_no_spare, is_short_clip, vary_freely
 from dsreg.subspace.picks import pick_directions
+from dsreg.subspace.polish import polish
 from dsreg.subspace.thresholds import NEGLIGIBLE
 
 UNCLEAR_COUNT = "unclear count"
@@ -42,37 +43,39 @@ def _basis(candidates: Candidates, rows: Tensor, count: int, smooth: bool) -> Te
 def _factors(problem: Problem, inverse: Tensor, asked: int | None) -> Subspace:
     """With `asked`, that many directions, or all the factors if they are clearly more."""
     n, d = problem.h.shape
-    must_cut = n < d + 2  # so few rows cannot determine a rotation of all directions
     candidates = find_candidates(problem, inverse)
+    must_cut = n < d + 2 or is_short_clip(candidates)  # neither could determine a rotation of all directions
     if not must_cut and has_no_spare(candidates):
         return Subspace(clear=True)
     picks = pick_directions(candidates)
-    kept = at_the_gap(candidates, picks)
+    may_keep_all = len(picks.gains) == d and not asked
+    kept = at_the_gap(candidates, picks, may_keep_all)
     if kept is None and picks.wide_from:
         kept = by_pruning(candidates, picks)
-    all_picked = len(picks.gains) == d
     if kept is not None:
-        clear = not picks.wide_from or vary_freely(candidates.values @ kept.T.float())
-        if clear or not all_picked:
+        clear = not (picks.wide_from or must_cut) or vary_freely(candidates.values @ kept.T.float())
+        if clear or not may_keep_all:
             # Directions asked for beyond the factors: any pick that gained, then what disturbs the rotation least.
             gained = [k for k, gain in enumerate(picks.gains) if k >= len(kept) and gain >= NEGLIGIBLE]
             rows = torch.cat([kept, picks.rows[gained]])
             return Subspace(_basis(candidates, rows, max(len(kept), asked or 0), smooth=False), picks.gains, clear)
-    if must_cut or (picks.wide_from and (asked or not all_picked)):
+    if must_cut or (picks.wide_from and not may_keep_all):
         count = asked or generous_count(picks.gains)
-        return Subspace(_basis(candidates, picks.rows, count, smooth=True), picks.gains, clear=False)
+        rows = picks.rows[:count]
+        rows = polish(candidates, candidates.targets[0], rows) if picks.explain_h(count) else rows
+        return Subspace(_basis(candidates, rows, count, smooth=True), picks.gains, clear=False)
     return Subspace(None, picks.gains or None, clear=True)
 
 
 def find_subspace(
-    problem: Problem, inverse: Tensor, asked: int | None, rotate: Callable[[Problem], Answer]
+    problem: Problem, inverse: Tensor, asked: int | None = None, rotate: Callable[[Problem], Answer] | None = None
 ) -> Subspace:
     """The directions to rotate: `asked` of them, or as many as there are factors.
 
     `inverse` (columns, d) maps `problem.h` back to the encoder's columns.
     """
     found = _factors(problem, inverse, asked)
-    if asked is None or asked == (problem.h.shape[1] if found.basis is None else len(found.basis)):
+    if asked is None or rotate is None or asked == (problem.h.shape[1] if found.basis is None else len(found.basis)):
         return found
     # Any fewer directions would each mix all the factors. So separate all, and keep those that move x most.
     answer = rotate(problem if found.basis is None else problem.within(found.basis))

@@ -16,7 +16,8 @@ from dsreg.jacobians.polynomial import Polynomial, degree_for, least_squares
 from dsreg.solvers.criteria import Terms
 from dsreg.solvers.lbfgs import lbfgs
 from dsreg.subspace.candidates import Candidates
-from dsreg.subspace.prediction import MAX_TERMS, ROUNDING
+from dsreg.subspace.prediction import MAX_TERMS
+from dsreg.subspace.thresholds import NEGLIGIBLE
 
 _ROWS = 6000
 _TOLERANCE, _MAX_STEPS = 1e-4, 30
@@ -38,7 +39,7 @@ class Cost:
         terms = self.model.terms(y)
         coefficients = least_squares(product(terms, terms.T), product(terms, self.target))
         errors = product(terms.T, coefficients).sub_(self.target)
-        error = errors.square().sum() + ROUNDING * len(y)
+        error = errors.square().sum() + NEGLIGIBLE * len(y)  # the last of a small error is the polynomial's own
         # The coefficients are at their best, so their own change adds nothing to the gradient.
         gradient = self.model.pull(y, product(coefficients, errors.T)) @ self.values * (2 / error)
         weight, rough = 1 / self.count, kept * self.roughness
