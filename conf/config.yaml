@@ -19,6 +19,7 @@ samples:
   fit: 10000
   test: 5000
   episode_length: null # records a Gaussian world in episodes of this many steps
+workers: -1 # of launcher=joblib; -1 is one for each core
 resume: true # false solves and scores again, even what is in the cache
 panel: null # names a part of an experiment's sweep
 group: null # in wandb; by default the name of the sweep's folder
@@ -37,3 +38,4 @@ hydra:
     sweep:
       _target_: dsreg.experiments.sweep.monitor.SweepMonitor
       summary: true
+      varied: []

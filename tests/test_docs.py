@@ -1,10 +1,7 @@
 """The examples in the docs run as they are printed, and do what the text says."""
 
-import os
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -74,19 +71,6 @@ def test_the_worked_example_edits_one_lamp_and_the_command_agrees():
     for command in commands.splitlines():
         assert main(shlex.split(command)[1:]) == 0
     np.testing.assert_allclose(pd.read_csv("latents.csv"), names["z"], atol=1e-4)
-
-
-def test_a_new_world_method_and_probe_take_a_module_and_a_config_each(tmp_path):
-    page = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
-    for name, text in re.findall(r'^```\w+ title="(.+?)"\n(.*?)^```', page, re.DOTALL | re.MULTILINE):
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text, encoding="utf-8")
-    (command,) = snippets("docs/extending.md", "sh")
-    places = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "XDG_CACHE_HOME": str(tmp_path)}
-    subprocess.run(f"{command.strip()} hydra.launcher.n_jobs=1", shell=True, check=True, env=os.environ | places)
-    (rows,) = map(pd.read_csv, Path("outputs").glob("*/runs.csv"))
-    worst = rows.query("benchmark == 'ring' and metric == 'worst_factor'").groupby("method")["value"].mean()
-    assert worst["slowness"] < 0.9 < 0.99 < worst["dsreg_auto"]
 
 
 def test_the_api_example_finds_a_signed_permutation():

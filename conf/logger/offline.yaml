@@ -1,3 +1,3 @@
 mode: offline
-project: dsreg
+project: ${oc.env:WANDB_PROJECT,dsreg}
 entity: null

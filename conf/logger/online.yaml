@@ -1,3 +1,3 @@
 mode: online
-project: dsreg
+project: ${oc.env:WANDB_PROJECT,dsreg}
 entity: null

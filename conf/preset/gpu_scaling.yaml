@@ -2,10 +2,7 @@
 # The paper's sizes for Table 1, for one GPU of 48 GB and about 128 GB of main memory. Past d = 2048 only the sampled
 # mode fits, on fewer anchors. Use: dsreg reproduce table1 preset=gpu_scaling
 device: cuda
-
-hydra:
-  launcher:
-    n_jobs: 1
+workers: 1
 
 experiment:
   sweeps:

@@ -1,5 +1,8 @@
 """How methods, metrics and benchmarks are named and coloured. One that is not listed goes by its own name."""
 
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
+
 PAIR = ["lejepa", "dsreg_paper"]  # the paper's own comparison
 CONTROLS = ["fastica", "dsreg_shuffled", "dsreg_paper", "dsreg_auto", "oracle"]
 USES_LABELS = {"oracle", "cut_oracle"}  # ceilings, which are never marked as the best
@@ -97,6 +100,18 @@ COLOURS = {
     "beta_vae": "#8c564b",
     "beta_tcvae": "#9467bd",
 }
+
+
+@contextmanager
+def amended(table: dict[str, str], entries: Mapping[str, str]) -> Generator[None]:
+    """Within the block, these entries of `NAMES` or `COLOURS` go before ours."""
+    ours = dict(table)
+    table.update({str(name): str(value) for name, value in entries.items()})
+    try:
+        yield
+    finally:
+        table.clear()
+        table.update(ours)
 
 
 def label(name: object) -> str:

@@ -17,18 +17,20 @@ from dsreg.experiments.exhibits.rows import rows_of, write_rows
 from dsreg.experiments.run.records import Record, read_record, write_record
 
 MANIFEST = "manifest.json"
+OVERVIEW = "overview"  # the report of any sweep that names none
+_EXPERIMENTS = files("dsreg.conf") / "experiment"
 
 
 @cache
 def _our_reports() -> dict[str, str]:
     """The report function of each of our experiments. Manifests name the experiment, so the function may move."""
-    paths = (files("dsreg.conf") / "experiment").iterdir()
-    configs = {path.name.removesuffix(".yaml"): yaml.safe_load(path.read_bytes()) for path in paths}
-    return {name: config.get("experiment", config)["report"] for name, config in configs.items()}
+    configs = {name: yaml.safe_load((_EXPERIMENTS / f"{name}.yaml").read_bytes()) for name in experiment_names()}
+    reports = {name: config.get("experiment", config).get("report") for name, config in configs.items()}
+    return {OVERVIEW: "dsreg.experiments.exhibits.overview.overview"} | {k: v for k, v in reports.items() if v}
 
 
 def experiment_names() -> list[str]:
-    return natsorted(_our_reports())
+    return natsorted(path.name.removesuffix(".yaml") for path in _EXPERIMENTS.iterdir() if path.name.endswith(".yaml"))
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,21 @@ class Study:
     folder: Path
 
     @classmethod
-    def store(cls, folder: Path, records: list[Record], report: str, swept: list[str], changes: list[str]) -> Self:
-        """Replace what the folder holds. Of pictures with one name, that of the first run is kept."""
+    def store(cls, folder: Path, records: list[Record], swept: list[str], about: dict[str, Any]) -> Self:
+        """Replace what the folder holds. `about` joins the manifest; of pictures with one name the first is kept."""
         (folder / MANIFEST).unlink(missing_ok=True)  # written last, so an interrupted folder is no study
         write_rows(rows_of(records, swept), folder / "runs.csv")
         shutil.rmtree(folder / "pictures", ignore_errors=True)
         for name, text in {k: v for record in reversed(records) for k, v in record["pictures"].items()}.items():
             (folder / "pictures").mkdir(exist_ok=True)
             (folder / "pictures" / f"{name}.png").write_bytes(base64.b64decode(text))
-        manifest = {
+        report = about.get("report", OVERVIEW)
+        sizes = {split: [record["rows"][split] for record in records] for split in ("fit", "test")}
+        manifest = about | {
             "report": next((name for name, path in _our_reports().items() if path == report), report),
-            "changes": changes,
+            "methods": list(dict.fromkeys(name for record in records for name in record["config"]["methods"])),
+            "encoders": list(dict.fromkeys(record["choices"]["encoder"] for record in records)),
+            "rows": {split: [min(counts), max(counts)] for split, counts in sizes.items()},
             "sources": sorted({(r["choices"]["benchmark"], r["source"]) for r in records if r["source"] != "ours"}),
             "runs": len(records),
             "cpu_seconds": round(sum(sum(record["cpu_seconds"].values()) for record in records)),

@@ -17,6 +17,8 @@ from dsreg.experiments.run.records import read_record, write_record
 from dsreg.experiments.run.settings import texts
 from dsreg.experiments.run.trace import Trace, contents, current, holds, tracing
 
+_RECORDS = ("runs", "checks")  # kinds that are kept as JSON, so that reading them needs no torch
+
 
 def _key(config: Any) -> str:
     names = {name for text in texts(config) for name in (text, text.rpartition(":")[0]) if name}  # also FILE:KEY
@@ -38,11 +40,11 @@ def _save(path: Path, value: Any) -> None:
 
 
 def cached(kind: str, config: Any, make: Callable[[], Any], after: Trace | None = None, reuse: bool = True) -> Any:
-    """`make()`, or what it gave before. It must give tensors in plain containers, or for the kind "runs" a record.
+    """`make()`, or what it gave before. It must give tensors in plain containers, or for `_RECORDS` a record.
 
     `after` traced the work that `make` builds on; by default that is all of the enclosing trace so far.
     """
-    suffix, load, save = (".json", read_record, write_record) if kind == "runs" else (".pt", _load, _save)
+    suffix, load, save = (".json", read_record, write_record) if kind in _RECORDS else (".pt", _load, _save)
     path = cache_dir() / kind / (_key(config) + suffix)
     beside = path.with_suffix(".stamp")
     # Of two workers that want an entry, one makes it and the other waits.

@@ -11,7 +11,16 @@ from omegaconf import DictConfig
 
 def parse(overrides: Iterable[str]) -> dict[str, Override]:
     """By key; of two overrides of one key the later holds, as in Hydra's sweeper."""
-    return {item.key_or_group: item for item in OverridesParser.create().parse_overrides(list(overrides))}
+    hydra = GlobalHydra.instance().hydra
+    parser = OverridesParser.create(hydra.config_loader if hydra else None)  # which knows what `glob(*)` stands for
+    return {item.key_or_group: item for item in parser.parse_overrides(list(overrides))}
+
+
+def choices_of(item: Override) -> list[str]:
+    """An override for each value that it sweeps over, or itself."""
+    if not item.is_sweep_override():
+        return [str(item.input_line)]
+    return [f"{item.get_key_element()}={value}" for value in item.sweep_string_iterator()]
 
 
 def quoted(value: object) -> str:

@@ -6,6 +6,7 @@ from hydra import compose, initialize_config_module
 from omegaconf import OmegaConf
 
 from dsreg.experiments.run import reach, trace
+from dsreg.experiments.sweep import app
 
 
 @pytest.fixture
@@ -41,3 +42,18 @@ def config():
             return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
 
     return composed
+
+
+@pytest.fixture
+def dsreg_run(monkeypatch):
+    """`dsreg-run` in this process, which saves the seconds of imports. It gives what the command would exit with."""
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["dsreg-run", *arguments, "workers=1"])
+        try:
+            app.main()
+        except SystemExit as ending:
+            return ending.code
+        return 0
+
+    return command
