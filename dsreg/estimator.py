@@ -19,7 +19,7 @@ from tqdm import tqdm
 from dsreg.core import limits
 from dsreg.core.archive import read_model, write_model
 from dsreg.core.arrays import Array, as_array, as_tensor
-from dsreg.core.errors import UnresolvedWarning
+from dsreg.core.errors import PoolingWarning, UnresolvedWarning
 from dsreg.inputs.observations import Observations
 from dsreg.inputs.preparation import prepare
 from dsreg.inputs.problem import Answer, Problem
@@ -33,7 +33,14 @@ from dsreg.methods.paper import fit_paper, fit_recipe
 from dsreg.subspace.factors import Subspace, find_subspace
 from dsreg.subspace.moving import dependency_axes
 
-_ADDED_LATER = ("spectrum_", "count_is_clear_")  # None in a model that was saved without them
+_ADDED_LATER = (
+    "spectrum_",
+    "count_is_clear_",
+    "correlation_",
+    "explained_",
+    "outliers_",
+    "n_idle_",
+)  # None in a model that was saved without them
 
 
 class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -49,7 +56,7 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     evaluation : how method="paper" holds its Jacobians: "materialised", "factored", "sampled", or "auto" by size.
     n_neighbors, n_anchors, ridge : of the local regressions: the rows in each, which must exceed d, how many there are,
         and their penalty. Setting any makes method="auto" take its Jacobians from them.
-    whiten : False leaves the covariance of h as it is, for factors that are correlated.
+    whiten : False leaves the covariance of h as it is, for an h that is known to be a rotation of the factors.
     pool : images are averaged onto a pool × pool grid; None keeps every pixel. 2-D x is never pooled.
     n_starts, max_iter : of the solver; max_iter bounds each of its stages.
     device : where to compute. By default, where h is.
@@ -61,7 +68,10 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
     count_is_clear_ : whether the data settle k; None unless k was found.
     components_ : (k, d), and mean_ : (d,). The latents are (h - mean_) @ components_.T.
     mixing_ : (d, k), the way back.
-    rotation_ : (k, k), the orthogonal part, after whitening.
+    rotation_ : (k, k), the part after whitening. It is orthogonal unless the factors are correlated.
+    correlation_ : (k, k) between the latents: the identity, unless the footprints show that they are correlated.
+    explained_ : the share of the variance of x that the latents explain; None for method="paper".
+    outliers_ : the rows that were left out as far from all others, and n_idle_ : how many as repeats of one state.
     footprints_ : (k, *pooled shape), the RMS change of each observed coordinate for a unit of each latent.
     footprints_before_ : the same before the rotation.
     unresolved_ : groups of latents that the data do not separate, and unresolved_reasons_ : why, for each group.
@@ -89,9 +99,10 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         """
         if x is None:
             raise ValueError("x, the observations, is missing: DSReg requires y to be passed, but the target y is None")
-        embedding = as_array(h, "h")
+        embedding, observed = as_array(h, "h"), as_array(x, "x")
         successors = None if h_next is None else as_array(h_next, "h_next")
-        whitening, observations, problem = prepare(self, embedding, as_array(x, "x"), successors, episodes, actions)
+        held, problem = prepare(self, embedding, observed, successors, episodes, actions)
+        whitening = held.whitening
         n_dropped = embedding.shape[1] - len(whitening.matrix)
         with _progress(self.verbose) as begin:
             problem = replace(problem, begin=begin)
@@ -102,8 +113,10 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         validate_data(self, h if hasattr(h, "columns") else embedding, skip_check_array=True)
         self.n_dropped_, self.count_is_clear_ = n_dropped, subspace.clear if self.n_components == "auto" else None
         self.spectrum_ = None if subspace.spectrum is None else np.array(subspace.spectrum)
-        self._keep(answer, whitening, observations)
-        self._warn()
+        self.outliers_, self.n_idle_ = held.outliers.nonzero()[:, 0].cpu().numpy(), held.n_idle
+        self._keep(answer, whitening, held.observations)
+        self.correlation_ = self._correlation(problem)
+        self._warn(observed.shape)
         return self
 
     def _subspace(self, problem: Problem, whitening: Whitening) -> Subspace:
@@ -127,7 +140,9 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
         self.rotation_ = rotation.cpu().numpy()
         self.mean_ = whitening.mean.cpu().numpy()
         self.components_ = (rotation @ whitening.matrix).cpu().numpy()
-        self.mixing_ = (whitening.inverse @ rotation.T).cpu().numpy()
+        self.mixing_ = (whitening.inverse @ torch.linalg.inv(rotation)).cpu().numpy()
+        weights = observations.weights.square()
+        self.explained_ = None if answer.explained is None else (answer.explained * weights).mean().item()
         self.footprints_ = observations.spread(answer.footprints[order] / whitening.scale).cpu().numpy()
         self.footprints_before_ = observations.spread(answer.footprints_before / whitening.scale).cpu().numpy()
         self.choice_, self.n_iter_ = answer.choice, answer.n_iter
@@ -142,11 +157,26 @@ class DSReg(Settings, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEst
             self.stability_ = trust.stability[order].cpu().numpy()
             self.unresolved_, self.unresolved_reasons_ = [group for group, _ in groups], [why for _, why in groups]
 
-    def _warn(self) -> None:
+    def _correlation(self, problem: Problem) -> np.ndarray:
+        if self.whiten:
+            return self.rotation_ @ self.rotation_.T
+        return np.atleast_2d(np.corrcoef(self.rotation_ @ problem.h.T.cpu().numpy()))
+
+    def _warn(self, shape: tuple[int, ...]) -> None:
         if self.n_dropped_ and self.n_dropped_ + self.n_components_ == len(self.mean_):  # a cut drops far more
             warnings.warn(
                 f"Dropped {self.n_dropped_} of the {len(self.mean_)} directions of h, which have no variance "
                 "(constant or duplicated columns, or a collapsed embedding).",
+                stacklevel=3,
+            )
+        if len(self.outliers_):
+            rows = ", ".join(map(str, self.outliers_[:10])) + ", …" * (len(self.outliers_) > 10)
+            warnings.warn(f"Left {len(self.outliers_)} outlier(s) out of the fit: row(s) {rows}.", stacklevel=3)
+        if len(shape) == 3 and self.footprints_.shape[1:] != tuple(shape[1:]):
+            warnings.warn(
+                f"x was taken for grey images of {shape[1]} × {shape[2]} pixels, and pooled. If each row is a window "
+                "of steps and channels, flatten it or set pool=None. A channel axis says that they are images.",
+                PoolingWarning,
                 stacklevel=3,
             )
         if self.unresolved_ and self.unresolved_reasons_:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from dsreg.core.disk import atomic
-from dsreg.core.errors import UnresolvedWarning
+from dsreg.core.errors import PoolingWarning, UnresolvedWarning
 from dsreg.files import Source, UnreadableError
 
 
@@ -55,6 +55,7 @@ def explained(inputs: Mapping[str, Source]) -> Generator[list[str]]:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             warnings.simplefilter("ignore", UnresolvedWarning)  # `fit` says it without the names of Python attributes
+            warnings.simplefilter("ignore", PoolingWarning)
             yield notes
     except UnreadableError:
         raise

@@ -74,7 +74,8 @@ def blocks(
     for span in spans(data.shape[0], prod(data.shape[1:]), at_least):
         block = as_tensor(data[span], name, span.start).to(device)
         require_finite(block, name, span.start)
-        yield span, block if keep is None or keep[span].all() else block[keep[span]]
+        if keep is None or keep[span].any():
+            yield span, block if keep is None or keep[span].all() else block[keep[span]]
 
 
 def require_finite(block: Tensor, name: str, first_row: int = 0) -> None:

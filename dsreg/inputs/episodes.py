@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from dsreg.core.arrays import Array, as_array, as_tensor, require_finite
+from dsreg.inputs.strays import far
 from dsreg.inputs.whitening import Whitening
 
 MAX_DISCRETE_ACTIONS = 1024
@@ -32,6 +33,12 @@ class Recording:
         """(pairs, d): the change of h from each of those rows, in time order."""
         starts = self.starts(lag)
         return self.h.index_select(0, starts + lag).sub_(self.h.index_select(0, starts))
+
+    def without_outliers(self) -> Recording:
+        """Successors, and the rows of a long recording that the fit does not hold, are checked nowhere else."""
+        wild = far(torch.linalg.vector_norm(self.h, dim=1).square())
+        actions = None if self.actions is None else self.actions[~wild]
+        return Recording(self.h[~wild], (self.stretches + wild.cumsum(0))[~wild], actions) if wild.any() else self
 
     def within(self, basis: Tensor) -> Recording:
         return replace(self, h=self.h @ basis.T.to(self.h))

@@ -56,6 +56,22 @@ class Observations:
     scale: Tensor  # (p,) float64: each column's standard deviation in the units of x
     varies: Tensor  # the pooled shape, bool: where the p columns came from
 
+    @property
+    def units(self) -> Tensor:
+        """(p,): `scale`, at a mean square of 1."""
+        return (self.scale / self.scale.square().mean().sqrt()).float()
+
+    @property
+    def weights(self) -> Tensor:
+        """(p,): how much each column counts. The pixels of an image share a unit, and readings may not."""
+        return self.units if self.varies.ndim > 1 else torch.ones_like(self.units)
+
+    def of_rows(self, rows: Tensor) -> Observations:
+        """The same for the rows in a mask, without the columns that only varied in the others."""
+        fewer = _standardise(self.values[rows], self.scale.shape)
+        varies = self.varies.masked_scatter(self.varies, fewer.varies)
+        return Observations(fewer.values, self.scale[fewer.varies] * fewer.scale, varies)
+
     def spread(self, columns: Tensor) -> Tensor:
         """(d, p) values per standard deviation, back in the units and the pooled shape of x, 0 where x is constant."""
         full = self.scale.new_zeros(len(columns), *self.varies.shape)
@@ -70,9 +86,7 @@ def read_observations(x: Array, keep: Tensor, grid: int | None, verbose: bool = 
     origin, filled = None, 0
     with tqdm(total=len(keep), desc="Reading x", unit="row", delay=1, leave=False, disable=not verbose) as bar:
         for span, block in blocks(x, "x", keep.device, keep=keep):
-            bar.update(span.stop - span.start)
-            if not len(block):
-                continue
+            bar.update(span.stop - bar.n)
             if block.dtype != torch.uint8:
                 # An offset must go before float32 rounds the variation away. Constant columns become exactly 0.
                 block = block if block.dtype == torch.float32 else block.double()

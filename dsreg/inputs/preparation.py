@@ -9,11 +9,12 @@ from torch import Tensor
 from dsreg.core import limits
 from dsreg.core.arrays import Array
 from dsreg.inputs.episodes import read_recording
-from dsreg.inputs.observations import Observations, pooled_shape, read_observations
+from dsreg.inputs.held import Held, hold
+from dsreg.inputs.observations import pooled_shape, read_observations
 from dsreg.inputs.problem import Problem
 from dsreg.inputs.rows import deal, distinct_rows
 from dsreg.inputs.settings import N_ANCHORS, Settings, check_settings, count_asked, default_neighbours, rows_to_judge
-from dsreg.inputs.whitening import Whitening, fit_whitening
+from dsreg.inputs.whitening import COLLAPSED
 
 
 def _check_rows(settings: Settings, n: int, d: int, what: str) -> None:
@@ -36,7 +37,7 @@ def prepare(
     episodes: Array | None = None,
     actions: Array | None = None,
     enough_rows: int = limits.ENOUGH_ROWS,
-) -> tuple[Whitening, Observations, Problem]:
+) -> tuple[Held, Problem]:
     check_settings(settings, h_next is not None or episodes is not None)
     limits.check_shapes(h, x, h_next)
     n, d = h.shape
@@ -48,26 +49,29 @@ def prepare(
     device = limits.usable_device(settings.device or (h.device if isinstance(h, Tensor) else "cpu"))
     generator = torch.Generator().manual_seed(int(check_random_state(settings.random_state).randint(2**31 - 1)))
 
-    whitening = fit_whitening(h, settings.whiten, device)
-    if (count_asked(settings) or 0) > len(whitening.matrix):
-        raise ValueError(f"n_components={settings.n_components}, but h varies in {len(whitening.matrix)} directions")
     keep = distinct_rows(h, device)
+    if keep.sum() == 1:
+        raise ValueError(COLLAPSED)
     _check_rows(settings, int(keep.sum()), d, "distinct rows")
-    recording = read_recording(h, h_next, episodes, actions, whitening, torch.ones_like(keep), n_held, generator)
     if keep.sum() > n_held:
         distinct = keep.nonzero()[:, 0]
         keep[distinct[torch.randperm(len(distinct), generator=generator)[n_held:]]] = False
-    observations = read_observations(x, keep, settings.pool, settings.verbose)
+    held = hold(h, read_observations(x, keep, settings.pool, settings.verbose), keep, settings)
+    whitening = held.whitening
+    if (count_asked(settings) or 0) > len(whitening.matrix):
+        raise ValueError(f"n_components={settings.n_components}, but h varies in {len(whitening.matrix)} directions")
+    recording = read_recording(h, h_next, episodes, actions, whitening, ~held.outliers, n_held, generator)
     problem = Problem(
-        h=deal(whitening.normalised(h, "h", keep)),
-        x=deal(observations.values),
-        units=(observations.scale / observations.scale.square().mean().sqrt()).float(),
-        recording=recording,
+        h=deal(held.h),
+        x=deal(held.observations.values),
+        units=held.observations.units,
+        recording=recording and recording.without_outliers(),
         generator=generator,
         n_neighbors=settings.n_neighbors,
         n_anchors=settings.n_anchors,
         n_starts=settings.n_starts,
         ridge=settings.ridge,
         max_iter=settings.max_iter,
+        whitened=settings.whiten,
     )
-    return whitening, observations, problem
+    return held, problem

@@ -24,6 +24,7 @@ class Problem:
     n_starts: int | None
     ridge: float
     max_iter: int
+    whitened: bool = True
     begin: Callable[[str], None] = lambda stage: None  # told the name of each long stage
 
     @property
@@ -52,10 +53,11 @@ class Trust:
 
 @dataclass(frozen=True)
 class Answer:
-    rotation: Tensor  # (d, d) float64
+    rotation: Tensor  # (d, d) float64 unit rows that give the latents: orthogonal unless those are correlated
     footprints: Tensor  # (d, p) RMS of ∂x/∂z over the data, for x as in `Problem`
     footprints_before: Tensor  # (d, p) the same for ∂x/∂h
     slopes: Tensor  # (d, p) mean of ∂x/∂z
     choice: str
     n_iter: int
     trust: Trust | None = None
+    explained: Tensor | None = None  # (p,) the share of each column of x that the latents explain

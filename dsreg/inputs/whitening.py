@@ -10,6 +10,7 @@ from dsreg.core.products import product
 
 # Below this share of the largest eigenvalue a direction is arithmetic noise. A condition number of 10⁴ is 10⁻⁸ here.
 RANK_FLOOR = 1e-11
+COLLAPSED = "h is the same in every row: the embedding has collapsed, and there is nothing to rotate"
 _GRAM_ROWS = 2048  # wide embeddings need tall blocks to keep the matrix product efficient
 
 
@@ -51,13 +52,13 @@ class Whitening:
         return replace(self, matrix=basis @ self.matrix, inverse=self.inverse @ basis.T)
 
 
-def _moments(h: Array, device: torch.device | str) -> tuple[Tensor, Tensor, float]:
+def _moments(h: Array, device: torch.device | str, keep: Tensor | None) -> tuple[Tensor, Tensor, float]:
     """The mean, the covariance, and the relative precision in which h is stored."""
-    n, d = h.shape
+    n, d = h.shape[0] if keep is None else int(keep.sum()), h.shape[1]
     total = torch.zeros(d, dtype=torch.float64, device=device)
     gram = torch.zeros(d, d, dtype=torch.float64, device=device)
-    for span, block in blocks(h, "h", device, _GRAM_ROWS):
-        if span.start == 0:
+    for index, (_, block) in enumerate(blocks(h, "h", device, _GRAM_ROWS, keep)):
+        if index == 0:
             origin = block[0].double()  # a large offset would otherwise cancel in the covariance
             precision = torch.finfo(block.dtype if block.is_floating_point() else torch.float64).eps
         shifted = block.double() - origin
@@ -67,16 +68,18 @@ def _moments(h: Array, device: torch.device | str) -> tuple[Tensor, Tensor, floa
     return origin + mean, gram / n - torch.outer(mean, mean), precision
 
 
-def fit_whitening(h: Array, whiten: bool = True, device: torch.device | str = "cpu") -> Whitening:
-    """Whiten symmetrically, which moves h least, within the subspace that has variance.
+def fit_whitening(
+    h: Array, whiten: bool = True, device: torch.device | str = "cpu", keep: Tensor | None = None
+) -> Whitening:
+    """Whiten the rows in the mask `keep` symmetrically, which moves h least, within the subspace that has variance.
 
     With `whiten=False` the map only centres h and drops the directions without variance.
     """
-    mean, covariance, precision = _moments(h, device)
+    mean, covariance, precision = _moments(h, device, keep)
     deviation = covariance.diagonal().clamp(min=0).sqrt()
     varies = deviation > precision * mean.abs()
     if not varies.any():
-        raise ValueError("h is the same in every row: the embedding has collapsed, and there is nothing to rotate")
+        raise ValueError(COLLAPSED)
     standardise = torch.where(varies, 1 / deviation, 0)
     values, vectors = torch.linalg.eigh(covariance * torch.outer(standardise, standardise))
     # Rounding h to its type adds a variance of about a twentieth of this to each direction.

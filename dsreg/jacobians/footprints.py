@@ -8,11 +8,11 @@ from torch import Tensor
 from dsreg.core.products import product
 
 
-def summarise(blocks: Iterable[Tensor], rotation: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The RMS after the rotation, the RMS before it and the mean after it, each (d, p), of (b, p, d) Jacobians."""
-    total, count = rotation.new_zeros((), dtype=torch.float32), 0
+def summarise(blocks: Iterable[Tensor], axes: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The RMS along the axes, the RMS before it and the mean after it, each (d, p), of (b, p, d) Jacobians."""
+    total, count = axes.new_zeros((), dtype=torch.float32), 0
     for block in blocks:
-        rotated = product(block, rotation.T.to(block))
+        rotated = product(block, axes.T.to(block))
         total = total + torch.stack([rotated.square().sum(0), block.square().sum(0), rotated.sum(0)])
         count += len(block)
     after, before, slopes = total.mT / count

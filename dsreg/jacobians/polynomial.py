@@ -8,23 +8,25 @@ from math import comb
 import torch
 from torch import Tensor
 
+from dsreg.core import thresholds
 from dsreg.core.products import product
 
 MAX_TERMS = 1800  # a cubic in 20 latents, or a quadratic in 58
-ROWS_PER_TERM = 6
 _ROWS_USED = 40_000
 _BLOCK = 2048
 
 
 def degree_for(n: int, d: int, max_terms: int = MAX_TERMS) -> int | None:
     """3 or 2: the higher that n rows can determine at a bearable cost. None if neither."""
-    return next((degree for degree in (3, 2) if comb(d + degree, degree) <= min(max_terms, n / ROWS_PER_TERM)), None)
+    return next(
+        (degree for degree in (3, 2) if comb(d + degree, degree) <= min(max_terms, n / thresholds.ROWS_PER_TERM)), None
+    )
 
 
-def least_squares(gram: Tensor, moment: Tensor) -> Tensor:
-    """Coefficients from the normal equations, for one system or a batch."""
+def least_squares(gram: Tensor, moment: Tensor, ridge: Tensor | float = 1e-4) -> Tensor:
+    """Coefficients from the normal equations, for one system or a batch. `ridge` is relative to each term's size."""
     gram = gram.to(torch.float64, copy=True)
-    gram.diagonal(dim1=-2, dim2=-1).mul_(1 + 1e-4).add_(1e-6)  # a latent with few values makes its powers collinear
+    gram.diagonal(dim1=-2, dim2=-1).mul_(1 + ridge).add_(1e-6)  # a latent with few values makes its powers collinear
     return torch.cholesky_solve(moment.double(), torch.linalg.cholesky(gram)).float()
 
 
@@ -74,4 +76,7 @@ class Polynomial:
                 gram, moment = gram + product(terms, terms.T), moment + product(terms, x[rows])
             grams.append(gram)
             moments.append(moment)
-        return least_squares(*(torch.stack([a + b, a, b]) for a, b in (grams, moments)))
+        # Where h lies on a surface, such as a sphere, many polynomials fit alike. This takes the one of least degree.
+        ridge = 1e-3 / 10.0 ** (self.factors == 0).sum(0).double()
+        gram, moment = (torch.stack([a + b, a, b]) for a, b in (grams, moments))
+        return least_squares(gram, moment, ridge)

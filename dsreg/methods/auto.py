@@ -1,43 +1,64 @@
-"""method="auto" from end to end."""
+"""method="auto" from end to end: propose axes, let them lean where the data show it, and weigh the evidence."""
+
+import torch
+from torch import Tensor
 
 from dsreg.inputs.problem import Answer, Problem
 from dsreg.jacobians.footprints import summarise
-from dsreg.methods.judge import missed_share, prefers_local, probe_pairs
-from dsreg.methods.local import check_local, propose_local
-from dsreg.methods.smooth import fit_smooth
-from dsreg.solvers.independence import Entropy
+from dsreg.jacobians.smooth import Estimate
+from dsreg.methods.correlated import leaning
+from dsreg.methods.judge import MAX_LOCAL_WIDTH, prefers_local, probe_pairs
+from dsreg.methods.local import propose_local
+from dsreg.methods.proposal import Proposal
+from dsreg.methods.smooth import propose_smooth
+from dsreg.solvers.oblique import readers
 from dsreg.trust.assess import assess
+from dsreg.trust.explained import explained, missed_share
+from dsreg.trust.pairs import Case
 from dsreg.trust.time_scales import split_by_time_scale
 
-_ENTROPY_ROWS = 16384
+
+def _proposals(problem: Problem, probes: Tensor) -> tuple[list[Proposal], Estimate, float]:
+    """The likelier first, with the smooth model and the share of x that it misses."""
+    h = problem.h
+    problem.begin("smooth model")
+    smooth, estimate = propose_smooth(problem, probes.flatten())
+    missed = missed_share(estimate.held_out(len(h)))
+    if not problem.asks_local and (not missed or h.shape[1] > MAX_LOCAL_WIDTH):
+        return [smooth], estimate, missed
+    problem.begin("neighbours")
+    local = propose_local(problem, smooth.found.rotations, estimate)
+    if problem.asks_local:
+        return [local], estimate, missed
+    likelier = prefers_local(missed, smooth.found.rotations, local.found.rotations, h)
+    return [local, smooth] if likelier else [smooth], estimate, missed
 
 
 def fit_auto(problem: Problem) -> Answer:
-    h, (n, p) = problem.h, problem.x.shape
-    pairs = probe_pairs(h, problem.generator)
-    problem.begin("smooth model")
-    smooth = fit_smooth(problem, pairs.flatten())
-    missed = missed_share(smooth.residuals.view(2, pairs.shape[1], p), smooth.n_terms, n)
+    h = problem.h
+    probes = probe_pairs(h, problem.generator)
+    proposals, estimate, missed = _proposals(problem, probes)
 
-    found, choice = smooth.found, smooth.description
-    jacobians = smooth.jacobians.mean(0).transpose(0, 1) * smooth.jacobians.shape[2] ** 0.5
-    half_rotations, local_evidence = smooth.half_rotations, None
-    if missed or problem.asks_local:
-        problem.begin("neighbours")
-        local, local_jacobians = propose_local(problem, found.rotations)
-        dependence = Entropy(h[:: -(-n // _ENTROPY_ROWS)])
-        if problem.asks_local or prefers_local(missed, found.rotations, local.rotations, dependence):
-            found, jacobians = local, local_jacobians
-            choice = "l1 and independence on neighbour Jacobians"
-            half_rotations, paired = check_local(problem, local.rotations, len(jacobians))
-            local_evidence = paired, dependence
-        choice += f"; a smooth model misses {missed:.0%} of what h explains" if missed else ""
+    problem.begin("evidence")
+    candidates = []  # of those that leave as few pairs open, the first wins
+    for proposal in proposals:
+        upright = Case(proposal.found.rotations[0], h, estimate.factors[1:], not proposals[0].by_footprints)
+        found = leaning(upright, proposal) if problem.whitened else None
+        candidates.append((*(found or (upright, estimate)), proposal, found is not None))
+    case, estimate, chosen, leans = min(candidates, key=lambda candidate: candidate[0].n_open)
+    rotation = chosen.found.checked(problem.max_iter)
+    unmixing = readers(case.axes.double()) if leans else rotation
 
-    rotation = found.checked(problem.max_iter)
-    problem.begin("diagnostics")
-    trust = assess(h, rotation.float(), half_rotations, smooth.jacobians, local_evidence)
+    notes = [f"a smooth model misses {missed:.0%} of what h explains"] * bool(missed)
+    notes += ["the latents are correlated"] * leans
+    residuals = estimate.held_out(len(h))
+    trust = assess(case, readers(chosen.repeat(case.axes, leans)), residuals)
     if problem.recording is not None:
-        rotation, trust, n_freed = split_by_time_scale(rotation, trust, problem.recording.steps())
-        choice += f"; time scales separated {n_freed} latents"
-    after, before, _ = summarise([jacobians], rotation)
-    return Answer(rotation, after, before, rotation.float() @ smooth.slopes.T, choice, found.n_iter, trust)
+        unmixing, trust, n_freed = split_by_time_scale(unmixing, trust, problem.recording.steps())
+        notes.append(f"time scales separated {n_freed} latents")
+
+    axes = torch.linalg.inv(unmixing).T.float()
+    after, before, _ = summarise([estimate.jacobians if chosen.by_footprints else chosen.jacobians], axes)
+    choice = "; ".join([chosen.description, *notes])
+    shares = explained(residuals, h[probes] @ case.readers.T, case.effects.signal.argmax(0))
+    return Answer(unmixing, after, before, axes @ estimate.slopes.T, choice, chosen.found.n_iter, trust, shares)

@@ -2,73 +2,75 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
+from dsreg.core import thresholds
 from dsreg.core.orthogonal import haar
 from dsreg.inputs.problem import Problem
 from dsreg.inputs.settings import default_neighbours
-from dsreg.jacobians.neighbours import Neighbourhoods, find_neighbourhoods, gather, nearest, ridge_factors
+from dsreg.jacobians.neighbours import find_neighbourhoods
+from dsreg.jacobians.smooth import Estimate
 from dsreg.jacobians.thinning import thin
+from dsreg.methods.proposal import Proposal
 from dsreg.solvers.criteria import Huber, Terms
 from dsreg.solvers.independence import Entropy
 from dsreg.solvers.l1 import default_starts
-from dsreg.solvers.lbfgs import Descent, lbfgs
+from dsreg.solvers.lbfgs import Descent, Objective, lbfgs
+from dsreg.solvers.oblique import held_apart, on_duals, on_unit_rows
 
-N_ANCHORS = 2048
-MAX_ENTRIES = 2**25  # of the Jacobians held at once
-# (rows of the Jacobians, samples of h, Huber width) for the search and for the polish
-STAGES = ((4096, 4096, 0.3), (32768, 16384, 0.05))
-TOLERANCE = 1e-5
-DEPENDENCE_WEIGHT = 0.5  # enough to settle what ℓ1 leaves flat; more misleads where the encoder has lost factors
-
-
-def _descend(problem: Problem, jacobians: Tensor, starts: Tensor) -> Descent:
-    h, n_iter = problem.h, 0
-    for n_rows, n_samples, width in STAGES if len(starts) > 1 else STAGES[-1:]:  # one start needs no search
-        sparsity = Huber(thin(jacobians.flatten(0, 1), n_rows, problem.generator), width)
-        dependence = Entropy(h[torch.randperm(len(h), generator=problem.generator)[:n_samples].to(h.device)])
-
-        def objective(rotations: Tensor, sparsity: Huber = sparsity, dependence: Entropy = dependence) -> Terms:
-            (l1, l1_moments, curvature), (entropy, entropy_moments) = sparsity(rotations), dependence(rotations)
-            return l1 + DEPENDENCE_WEIGHT * entropy, l1_moments + DEPENDENCE_WEIGHT * entropy_moments, curvature
-
-        found = lbfgs(objective, starts, TOLERANCE, problem.max_iter)
-        starts, n_iter = found.rotations[found.values.argmin(), None], n_iter + found.n_iter
-    return found._replace(rotations=starts, n_iter=n_iter)
+_ANCHORS = 2048
+_MAX_ENTRIES = 2**25  # of the Jacobians held at once
+# (rows of the Jacobians, samples of h, Huber width)
+_SEARCH, _POLISH = (4096, 4096, 0.3), (32768, 16384, 0.05)
+_TOLERANCE = 1e-5
 
 
-def _n_neighbours(problem: Problem) -> int:
-    """Two to four times the paper's, as the rows allow, which averages out more of what an encoder has lost."""
+def _jacobians(problem: Problem, n_anchors: int) -> Tensor:
+    """From two to four times the paper's neighbours, as the rows allow, to average out what an encoder has lost."""
     n, d = problem.h.shape
     k = default_neighbours(d)
-    return problem.n_neighbors or min(n - 1, 4 * k, max(2 * k, n // 24))
+    k = problem.n_neighbors or min(n - 1, 4 * k, max(2 * k, n // 24))
+    return find_neighbourhoods(problem.h, problem.x, problem.generator, n_anchors, k, problem.ridge).jacobians()
 
 
-def _solve(problem: Problem, n_anchors: int, starts: Tensor) -> tuple[Descent, Tensor]:
-    neighbourhoods = find_neighbourhoods(
-        problem.h, problem.x, problem.generator, n_anchors, _n_neighbours(problem), problem.ridge
-    )
-    jacobians = neighbourhoods.jacobians()
-    return _descend(problem, jacobians, starts), jacobians
+def _descend(
+    problem: Problem, jacobians: Tensor, starts: Tensor, stage: tuple[int, int, float], oblique: bool = False
+) -> Descent:
+    (n_rows, n_samples, width), h = stage, problem.h
+    sparsity: Objective = Huber(thin(jacobians.flatten(0, 1), n_rows, problem.generator), width)
+    dependence: Objective = Entropy(h[torch.randperm(len(h), generator=problem.generator)[:n_samples].to(h.device)])
+    if oblique:
+        sparsity, dependence = held_apart(sparsity), on_duals(on_unit_rows(dependence))
+
+    def objective(axes: Tensor) -> Terms:
+        (l1, l1_moments, curvature), (entropy, entropy_moments, _) = sparsity(axes), dependence(axes)
+        weight = thresholds.DEPENDENCE_WEIGHT
+        return l1 + weight * entropy, l1_moments + weight * entropy_moments, curvature
+
+    return lbfgs(objective, starts, _TOLERANCE, problem.max_iter, oblique=oblique).best()
 
 
-def propose_local(problem: Problem, hint: Tensor) -> tuple[Descent, Tensor]:
-    """The best rotation from `hint` (1, d, d) and from random starts, and the (m, p, d) Jacobians."""
+def propose_local(problem: Problem, hint: Tensor, estimate: Estimate) -> Proposal:
+    """The best rotation from `hint` (1, d, d) and from random starts. `estimate` stays the smooth model's."""
     d, p = problem.h.shape[1], problem.x.shape[1]
-    n_anchors = problem.n_anchors or max(32, min(N_ANCHORS, MAX_ENTRIES // (p * d)))
-    starts = haar(d, problem.generator, problem.n_starts or default_starts(d)).to(hint)
-    return _solve(problem, n_anchors, torch.cat([hint, starts]))
+    n_anchors = problem.n_anchors or max(32, min(_ANCHORS, _MAX_ENTRIES // (p * d)))
+    starts = torch.cat([hint, haar(d, problem.generator, problem.n_starts or default_starts(d)).to(hint)])
+    jacobians = _jacobians(problem, n_anchors)
+    search = _descend(problem, jacobians, starts, _SEARCH)
+    found = _descend(problem, jacobians, search.rotations, _POLISH)
 
+    def polish(rows: Problem, jacobians: Tensor, axes: Tensor, oblique: bool) -> Tensor:
+        return normalize(_descend(rows, jacobians, axes[None], _POLISH, oblique).rotations[0], dim=1)
 
-def check_local(problem: Problem, rotation: Tensor, n_anchors: int) -> tuple[Tensor, Tensor]:
-    """What each half of the data gives: rotations (2, d, d), and Jacobians (2, p, q, d) at the same q points."""
-    n = len(problem.h)
-    points = problem.h[torch.randperm(n, generator=problem.generator)[: -(-n_anchors // 4)].to(problem.h.device)]
-    rotations, jacobians = [], []
-    for half in problem.halves():
-        rotations.append(_solve(half, -(-n_anchors // 2), rotation)[0].rotations)
-        # With an intercept, since differences to a shared anchor would put its noise in both halves.
-        rows = nearest(half.h, points, _n_neighbours(half))
-        near = gather(half.h, rows)
-        factors = ridge_factors(near - near.mean(1, keepdim=True), problem.ridge)
-        jacobians.append(Neighbourhoods(half.x, rows[:, 0], rows, factors).jacobians().transpose(0, 1))
-    return torch.cat(rotations), torch.stack(jacobians)
+    def repeat(axes: Tensor, leaning: bool) -> Tensor:
+        halves = problem.halves()
+        return torch.stack([polish(half, _jacobians(half, -(-n_anchors // 2)), axes, leaning) for half in halves])
+
+    return Proposal(
+        "l1 and independence on neighbour Jacobians",
+        found._replace(n_iter=search.n_iter + found.n_iter),
+        jacobians,
+        False,
+        lambda axes: (polish(problem, jacobians, axes, True), estimate),
+        repeat,
+    )

@@ -159,7 +159,7 @@ def _spectrum(model: DSReg) -> Markup | None:
 
 def _correlations(model: DSReg) -> dict[int, np.ndarray]:
     """The block of `correlation_` among the latents that correlate most, by latent."""
-    if (matrix := getattr(model, "correlation_", None)) is None:
+    if (matrix := model.correlation_) is None:
         return {}
     strongest = np.abs(matrix - np.eye(len(matrix))).max(1)
     listed = sorted(int(i) for i in np.argsort(-strongest)[:_MOST_CORRELATED] if strongest[i] >= _CORRELATED)

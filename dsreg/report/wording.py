@@ -90,7 +90,7 @@ def verdict(model: DSReg) -> str:
 def remarks(model: DSReg, shape: Sequence[int]) -> list[str]:
     """What else a reader has to know of a fit to observations of this shape, a sentence or two for each."""
     said = []
-    if (explained := getattr(model, "explained_", None)) is not None:
+    if (explained := model.explained_) is not None:
         said.append(f"The latents leave {np.clip(1 - explained, 0, 1):.0%} of the variance of X unexplained.")
         if explained < _ENOUGH_EXPLAINED:
             said[-1] += " The rest is noise, or factors that the embedding has lost or that were not kept."

@@ -16,7 +16,8 @@ MAX_SWEEPS = 8
 MIN_GAIN = 0.3  # of the log count; less is left to L-BFGS
 N_ROWS = 64
 
-# The rotated factors of each pair's two latents, both (pairs, rows, q) ↦ each pair's best angle, and what it gains
+# The rotated factors of each pair's two latents, both (pairs, rows, q) ↦ each pair's best angle, or one for each
+# of its latents, and what that gains
 Judge = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]
 
 
@@ -41,9 +42,10 @@ def _turn_disjoint(rotation: Tensor, pairs: Tensor, angles: Tensor, gains: Tenso
             used.update(pair)
             chosen.append(index)
     i, j = pairs[chosen].T
-    cos, sin = angles[chosen, None].cos(), angles[chosen, None].sin()
+    first, second = (angles if angles.ndim == 2 else angles[:, None].expand(-1, 2))[chosen].T[..., None]
     turned = rotation.clone()
-    turned[i], turned[j] = cos * rotation[i] + sin * rotation[j], cos * rotation[j] - sin * rotation[i]
+    turned[i] = first.cos() * rotation[i] + first.sin() * rotation[j]
+    turned[j] = second.cos() * rotation[j] - second.sin() * rotation[i]
     return turned, len(chosen)
 
 
@@ -117,9 +119,33 @@ def _judge_log_count(floor: float, first: Tensor, second: Tensor) -> tuple[Tenso
     return tried.gather(1, best[:, None])[:, 0], costs[:, 0] - least - MIN_GAIN
 
 
+def _judge_shear(floor: float, moved: float, first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
+    """Each latent takes its own angle. The rows that the pair moves pay for the area that it loses."""
+    middle, swing = forms(first, second)
+    tried = torch.arange(4 * N_ANGLES).to(first) * (torch.pi / 4 / N_ANGLES)
+    level = middle[..., None] + floor + swing @ torch.stack([(2 * tried).cos(), (2 * tried).sin()])
+    weights = (2 * middle > moved).to(middle)
+    alone = (weights[:, None] @ level.clamp_(min=floor).log_())[:, 0]  # (pairs, angles): the cost of one axis
+    both = alone[:, :, None] + alone.roll(-2 * N_ANGLES, 1)[:, None]
+    area = (tried[:, None] - tried).cos().square().clamp(min=1e-12).log()
+    costs = (both - weights.sum(1)[:, None, None] * area).flatten(1)
+    least, best = costs.min(1)
+    angles = tried[torch.stack(torch.unravel_index(best, area.shape), 1)]
+    jumps = (2 * angles).sin().abs().amax(1) > 0.5  # less than 15° is left to L-BFGS, and a quarter turn is a swap
+    return angles, (costs[:, 0] - least - MIN_GAIN) * jumps
+
+
+def _search(judge: Judge, factors: Tensor, rotation: Tensor, max_sweeps: int) -> tuple[Tensor, int]:
+    p, _, d = factors.shape
+    rotation, counts = plane_search(factors, rotation, judge, min(p, max(N_ROWS, 8 * p // d)), max_sweeps)
+    return rotation, sum(counts)
+
+
 def givens_search(factors: Tensor, rotation: Tensor, floor: float) -> tuple[Tensor, int]:
     """Turn pairs while that lowers Σ log(floor + R_j G_r R_jᵀ), for (p, q, d) factors of G. Also counts the turns."""
-    p, _, d = factors.shape
-    n_rows = min(p, max(N_ROWS, 8 * p // d))
-    rotation, counts = plane_search(factors, rotation, partial(_judge_log_count, floor), n_rows, MAX_SWEEPS)
-    return rotation, sum(counts)
+    return _search(partial(_judge_log_count, floor), factors, rotation, MAX_SWEEPS)
+
+
+def shear_search(factors: Tensor, axes: Tensor, floor: float, moved: float) -> tuple[Tensor, int]:
+    """One sweep of the same, in which a pair need not stay at right angles. Rows that it moves by `moved` count."""
+    return _search(partial(_judge_shear, floor, moved), factors, axes, 1)

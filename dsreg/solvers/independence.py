@@ -7,21 +7,21 @@ as the two axes of a sprite's position.
 import torch
 from torch import Tensor
 
-BANDWIDTH = 0.15
-TURNS = (22.5, 30, 37.5, 45, 52.5, 60, 67.5)  # degrees; each gives a pair clearly other latents
-_REACH, _BINS = 6.0, 128
+from dsreg.core import thresholds
+
+_REACH, _BINS, _ROWS = 6.0, 128, 16384
 
 
 class Entropy:
     """Of a Gaussian kernel density on a grid, with the samples binned linearly, which makes the gradient exact."""
 
     def __init__(self, h: Tensor) -> None:
-        self.h = h
+        self.h = h = h[:: -(-len(h) // _ROWS)]
         # In nats: more than turning a Gaussian sample can gain for one latent.
-        self.chance = 0.002 + max(10, 2 * h.shape[1]) / len(h)
+        self.chance = max(thresholds.SURE, 2 * h.shape[1]) / len(h)
         grid = torch.linspace(-_REACH, _REACH, _BINS).to(h)
         self.spacing = 2 * _REACH / (_BINS - 1)
-        self.kernel = (-0.5 * ((grid[:, None] - grid) / BANDWIDTH) ** 2).softmax(1)
+        self.kernel = (-0.5 * ((grid[:, None] - grid) / thresholds.BANDWIDTH) ** 2).softmax(1)
 
     def terms(self, directions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """For (s, k, d) directions: entropies (s, k), projections y (s, k, n), and n·∂entropy/∂y."""
@@ -36,20 +36,19 @@ class Entropy:
         slopes = (surprise @ self.kernel.T).diff() / self.spacing
         return (density * surprise).sum(2), y, slopes.gather(2, below) * (place == exact)
 
-    def __call__(self, rotations: Tensor) -> tuple[Tensor, Tensor]:
-        """The value and the moments, as in an `Objective`."""
+    def __call__(self, rotations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """An `Objective`."""
         entropies, y, slopes = self.terms(rotations)
-        return entropies.mean(1), slopes @ y.mT / self.h.numel()
+        return entropies.mean(1), slopes @ y.mT / self.h.numel(), torch.ones_like(rotations)
 
     def losses(self, rotation: Tensor, pairs: Tensor) -> Tensor:
-        """(pairs, turns): how many nats of independence each (i, j) loses when turned by each of TURNS.
+        """(pairs, turns): how many nats of independence each (i, j) loses when turned by each of 22.5°, 30°, …, 67.5°.
 
-        Correlation does not count: with whiten=False it belongs to the factors, and a turn would always remove it.
+        Correlation does not count: it may belong to the factors, and a turn would always remove it.
         """
-        angles = rotation.new_tensor([0, *TURNS]).deg2rad()
+        angles = rotation.new_tensor([0, *range(3, 10)]) * (torch.pi / 24)
         angles = torch.cat([angles, angles + torch.pi / 2])
         planes = torch.stack([angles.cos(), angles.sin()], 1) @ rotation[pairs]
-        variances = (planes @ self.h.T.cov() * planes).sum(2) + BANDWIDTH**2
-        entropies = torch.cat([self.terms(part)[0] for part in planes.split(4)]) - variances.log() / 2
-        entropies = entropies.view(len(pairs), 2, -1).sum(1)
+        planes /= (planes @ self.h.T.cov() * planes).sum(2, keepdim=True).sqrt()
+        entropies = torch.cat([self.terms(part)[0] for part in planes.split(4)]).view(len(pairs), 2, -1).sum(1)
         return entropies[:, 1:] - entropies[:, :1]

@@ -1,4 +1,4 @@
-"""L-BFGS on the orthogonal group, for a batch of starts at once."""
+"""L-BFGS on the orthogonal group, or on all invertible matrices, for a batch of starts at once."""
 
 import warnings
 from collections.abc import Callable
@@ -55,14 +55,17 @@ def _direction(gradient: Tensor, curvature: Tensor, steps: Tensor, changes: Tens
 
 
 @torch.inference_mode()
-def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter: int, gain: float) -> Descent:
+def _descend(
+    objective: Objective, rotations: Tensor, tolerance: float, max_iter: int, gain: float, oblique: bool
+) -> Descent:
     """What is one number for each start is kept in Python, since a small step is mostly torch's overhead."""
     s, d, _ = rotations.shape
 
     def evaluate(at: Tensor) -> tuple[list[float], Tensor, Tensor]:
         """The values, the gradients with their sign turned downhill, and the curvatures."""
         values, moments, curvature = objective(at)
-        return values.tolist(), (moments.mT - moments).reshape(s, 1, -1), curvature.reshape(s, 1, -1)
+        downhill = -moments if oblique else moments.mT - moments
+        return values.tolist(), downhill.reshape(s, 1, -1), curvature.reshape(s, 1, -1)
 
     def dots(first: Tensor, second: Tensor) -> list[float]:
         return (first * second).sum((1, 2)).tolist()
@@ -82,7 +85,7 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
         if (remaining < tolerance and not on_plateau) or n_iter == max_iter:
             break
         turn = step.view(s, d, d)
-        trial = cayley((turn - turn.mT).mul_(0.5), rotations)
+        trial = cayley(turn if oblique else (turn - turn.mT).mul_(0.5), rotations)
         new_values, new_downhill, new_curvature = evaluate(trial)
 
         # No start waits for another's line search: a failed step still teaches curvature, and the next is shorter.
@@ -107,11 +110,14 @@ def _descend(objective: Objective, rotations: Tensor, tolerance: float, max_iter
     return Descent(rotations, rotations.new_tensor(values), n_iter, remaining / tolerance)
 
 
-def lbfgs(objective: Objective, rotations: Tensor, tolerance: float, max_iter: int, gain: float = 1.0) -> Descent:
+def lbfgs(
+    objective: Objective, rotations: Tensor, tolerance: float, max_iter: int, gain: float = 1.0, oblique: bool = False
+) -> Descent:
     """Descend from each (s, d, d) start until a step is expected to gain less than `tolerance`.
 
-    The first step is `gain` times the one that the objective's curvature suggests.
+    The first step is `gain` times the one that the objective's curvature suggests. With `oblique`, the rows may
+    change their lengths and the angles between them.
     """
-    found = _descend(objective, rotations, tolerance, max_iter, gain)
+    found = _descend(objective, rotations, tolerance, max_iter, gain, oblique)
     # Tensors made in inference mode, which saves a fifth of the time at small d, cannot meet autograd later.
     return found._replace(rotations=found.rotations.clone(), values=found.values.clone())

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from dsreg.core.products import cross, product
+from dsreg.core.thresholds import SHRINKAGE
 from dsreg.inputs.problem import Problem
 from dsreg.subspace.roughness import across_neighbours, across_time
-from dsreg.subspace.thresholds import SHRINKAGE
 
 MAX_WIDTH = 512  # directions that are looked at: those that vary most, in h or with x
 N_CANDIDATES = 192  # the smoothest of those

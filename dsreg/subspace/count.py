@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 
 from dsreg.core.products import product
+from dsreg.core.thresholds import CLEAR_GAP, NEGLIGIBLE, REDUNDANT
 from dsreg.jacobians.polynomial import Polynomial, least_squares
 from dsreg.subspace.candidates import Candidates
 from dsreg.subspace.picks import Picks, effect
 from dsreg.subspace.polish import polish
 from dsreg.subspace.prediction import most_directions, unexplained
-from dsreg.subspace.thresholds import CLEAR_GAP, NEGLIGIBLE, REDUNDANT
 
 _STRETCHES, _MIN_STRETCH = 128, 8
 

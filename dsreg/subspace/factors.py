@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 
 from dsreg.core.orthogonal import complete
+from dsreg.core.thresholds import NEGLIGIBLE
 from dsreg.inputs.problem import Answer, Problem
 from dsreg.subspace.candidates import Candidates, find_candidates
 from dsreg.subspace.count import at_the_gap, by_pruning, generous_count, has_no_spare, is_short_clip, vary_freely
 from dsreg.subspace.picks import pick_directions
 from dsreg.subspace.polish import polish
-from dsreg.subspace.thresholds import NEGLIGIBLE
 
 UNCLEAR_COUNT = "unclear count"
 

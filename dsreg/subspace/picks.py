@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 
 from dsreg.core.products import product
+from dsreg.core.thresholds import NEGLIGIBLE, REDUNDANT
 from dsreg.jacobians.polynomial import Polynomial, degree_for, least_squares
 from dsreg.subspace.candidates import Candidates
 from dsreg.subspace.prediction import MAX_TERMS, most_directions, unexplained
-from dsreg.subspace.thresholds import NEGLIGIBLE, REDUNDANT
 
 _RUNNERS_UP = 3  # the search ends after this many picks in a row that explain nothing
 

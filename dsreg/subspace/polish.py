@@ -12,12 +12,12 @@ from torch import Tensor
 
 from dsreg.core.orthogonal import complete, tidy
 from dsreg.core.products import product
+from dsreg.core.thresholds import NEGLIGIBLE
 from dsreg.jacobians.polynomial import Polynomial, degree_for, least_squares
 from dsreg.solvers.criteria import Terms
 from dsreg.solvers.lbfgs import lbfgs
 from dsreg.subspace.candidates import Candidates
 from dsreg.subspace.prediction import MAX_TERMS
-from dsreg.subspace.thresholds import NEGLIGIBLE
 
 _ROWS = 6000
 _TOLERANCE, _MAX_STEPS = 1e-4, 30

@@ -4,10 +4,10 @@ import torch
 from torch import Tensor
 
 from dsreg.core.products import cross
+from dsreg.core.thresholds import HORIZON
 from dsreg.inputs.episodes import Recording
 from dsreg.jacobians.neighbours import nearest
 from dsreg.jacobians.polynomial import least_squares
-from dsreg.subspace.thresholds import HORIZON
 
 MAX_ANCHORS, ANCHORS_PER_DIRECTION, N_NEIGHBOURS = 4096, 64, 8
 

@@ -1,91 +1,62 @@
-"""Which latents the data do not separate, and why."""
+"""Which latents the data do not vouch for, and why. A latent is unresolved until the evidence says otherwise."""
 
 import torch
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
+from dsreg.core import thresholds
 from dsreg.core.products import product
 from dsreg.inputs.problem import Trust
-from dsreg.solvers.givens import overlapping_pairs
-from dsreg.solvers.independence import TURNS, Entropy
-from dsreg.trust.redundancy import redundant_pairs
-from dsreg.trust.strengths import Strengths
+from dsreg.trust.pairs import Case
+from dsreg.trust.readout import readout
+from dsreg.trust.redundancy import redundancy
 
-NO_SIGNAL, SAME_FOOTPRINT, UNSTABLE = "no signal", "same footprint", "unstable"
-REDUNDANT, DISPUTED = "redundant", "disputed"
-
-# The least correlation between the halves' Jacobians of a latent. The neighbours' are noisier, and are only taken once
-# x is known to depend on h.
-MIN_SMOOTH_AGREEMENT, MIN_NEIGHBOUR_AGREEMENT = 0.25, 0.15
-MIN_STABILITY = 0.97
-MIN_STABILITY_BESIDE_UNSTABLE = 0.999  # the halves may share part of a mixture that shows only in its other latent
+NO_SIGNAL, WEAK, REDUNDANT = "no signal", "weak", "redundant"
+SAME_FOOTPRINT, DISPUTED, UNSTABLE = "same footprint", "disputed", "unstable"
 
 
-def _stability(rotation: Tensor, half_rotations: Tensor) -> tuple[Tensor, Tensor]:
-    """For each latent, the least cosine between its three versions, and the latent that it is most mixed with."""
-    overlaps = product(half_rotations, rotation.T).abs()
-    cosines, (first, second) = overlaps.max(1)
-    between = (half_rotations[0, first] * half_rotations[1, second]).sum(1).abs()
-    mixing = overlaps.square().flatten(0, 1)
-    return cosines.amin(0).minimum(between).clamp(max=1), product(mixing.T, mixing).fill_diagonal_(-1).argmax(1)
+def _stability(readers: Tensor, by_halves: Tensor) -> Tensor:
+    """For each latent, the least cosine between its three versions: from all rows, and from each half."""
+    cosines, (first, second) = product(by_halves, readers.T).abs().max(1)
+    between = (by_halves[0, first] * by_halves[1, second]).sum(1).abs()
+    return cosines.amin(0).minimum(between).clamp(max=1)
 
 
 def _components(links: Tensor, d: int) -> list[list[int]]:
-    """The connected groups of two or more latents."""
+    """The connected groups of latents, with those that stand alone."""
     graph = coo_array(([1] * len(links), links.T.cpu().numpy()), shape=(d, d))
     groups: dict[int, list[int]] = {}
     for latent, group in enumerate(connected_components(graph, directed=False)[1]):
         groups.setdefault(group, []).append(latent)
-    return [group for group in groups.values() if len(group) > 1]
+    return list(groups.values())
 
 
-def _compare_pairs(
-    rotation: Tensor, live: Tensor, strengths: list[Strengths], entropy: Entropy | None
-) -> tuple[Tensor, Tensor]:
-    """Of the pairs whose footprints overlap: those that nothing separates, and those more independent when turned."""
-    overlapping = overlapping_pairs(strengths[0].signal.clamp(min=0).sqrt() * live[:, None])
-    overlapping = overlapping[live[overlapping].all(1)]
-    alike = ~torch.stack([each.separate(overlapping) for each in strengths]).any(0)
-    if entropy is None or not len(overlapping):
-        return overlapping[alike], overlapping[:0]
-    losses = entropy.losses(rotation, overlapping) / entropy.chance
-    return overlapping[alike & (losses[:, TURNS.index(45)] < 2)], overlapping[losses.amin(1) < -1]
+def assess(case: Case, by_halves: Tensor, residuals: Tensor) -> Trust:
+    """`by_halves` holds the (2, d, d) readers that each half gives alone, and `residuals` is (2, m, p)."""
+    d, effects, pairs = len(case.axes), case.effects, case.pairs
+    bound = readout(effects, residuals)
+    silent = (bound.square() < 1 / thresholds.SURE) | ~effects.sure.any() & (bound < thresholds.MIN_READOUT)
+    stability = _stability(case.readers, by_halves).minimum((1 - effects.spill()).sqrt()) * ~silent
+    linked = ~case.apart & ~silent[pairs].any(1)
 
+    def involves(chosen: Tensor) -> Tensor:
+        return torch.isin(torch.arange(d, device=pairs.device), pairs[linked & chosen])
 
-def assess(
-    h: Tensor, rotation: Tensor, half_rotations: Tensor, smooth: Tensor, local: tuple[Tensor, Entropy] | None
-) -> Trust:
-    """Judge by the halves' `smooth` Jacobians, and by their neighbour Jacobians and the entropy if `local` won."""
-    strengths, entropy = [Strengths(smooth, rotation, MIN_SMOOTH_AGREEMENT)], None
-    if local:
-        neighbours, entropy = local
-        strengths.append(Strengths(neighbours, rotation, MIN_NEIGHBOUR_AGREEMENT))
-    live = torch.stack([each.live for each in strengths]).any(0)
-    stability, partners = _stability(rotation, half_rotations)
-    # With few columns the halves can agree by chance. The local proposal is only made once a signal is certain.
-    certain = local is not None or strengths[0].sure.any().item()
-    unstable = ((stability < MIN_STABILITY) | (not certain)) & live
-    shaky = (unstable | (unstable[partners] & live & (stability < MIN_STABILITY_BESIDE_UNSTABLE))).nonzero()[:, 0]
-    alike, disputed = _compare_pairs(rotation, live, strengths, entropy)
-    redundant = redundant_pairs(h, rotation)
-    redundant = redundant[live[redundant].all(1)]
-
-    links = torch.cat([torch.stack([shaky, partners[shaky]], 1), alike, disputed, redundant])
-    groups = _components(links[live[links].all(1)], len(rotation))
-    groups += [[latent] for latent in sorted(set(shaky.tolist()).difference(*groups))]
-    # Footprints that look alike only because they are poorly measured call for more data, not for other data.
-    twinned = alike[strengths[0].sure.any(1)[alike]]
-
-    def reason(group: list[int]) -> str:
-        members = alike.new_tensor(group)
-        if torch.isin(members, redundant).any():
-            return REDUNDANT
-        if torch.isin(members, twinned).all():
-            return SAME_FOOTPRINT
-        return DISPUTED if torch.isin(members, disputed).any() else UNSTABLE
-
-    reasons = [reason(group) for group in groups]
-    if not live.all():
-        groups, reasons = [*groups, (~live).nonzero()[:, 0].tolist()], [*reasons, NO_SIGNAL]
-    return Trust(stability * live, groups, reasons)
+    # A group goes by the first of these that holds for one of its latents. Footprints that look alike only because
+    # they are poorly measured call for more rows, and not for other sensors.
+    doubts = {
+        REDUNDANT: involves(case.entangled) | (redundancy(case.h, case.readers) > thresholds.MAX_REDUNDANT),
+        DISPUTED: involves(case.disputed),
+        WEAK: bound < thresholds.MIN_READOUT,
+        SAME_FOOTPRINT: involves(case.witnesses.shared > 0),
+        UNSTABLE: involves(linked) | (stability < thresholds.MIN_STABILITY),
+    }
+    table, groups, reasons = (torch.stack(list(doubts.values())) & ~silent).cpu(), [], []
+    for group in _components(pairs[linked], d):
+        if (found := table[:, group].any(1)).any():
+            groups.append(group)
+            reasons.append(list(doubts)[int(found.nonzero()[0])])
+    if silent.any():
+        groups, reasons = [*groups, silent.nonzero()[:, 0].tolist()], [*reasons, NO_SIGNAL]
+    return Trust(stability, groups, reasons)

@@ -1,64 +1,78 @@
 """Latents that hold a curve of the others.
 
 An encoder that has lost a factor, or has outputs to spare, fills them with functions of the factors that it holds.
-Footprints then say little, since a factor and its curves move the same coordinates.
+Such a latent never changes while the others stand still, so the data cannot show what it moves.
 """
+
+from math import cos, pi, sin
 
 import torch
 from torch import Tensor
 
+from dsreg.core import thresholds
 from dsreg.core.products import product
 from dsreg.jacobians.polynomial import Polynomial, degree_for, least_squares
 
-MAX_TERMS = 600  # a quadratic in 33 latents
-MAX_EXPLAINED = 0.5  # of what a linear map leaves; walls and contacts between true factors give about 0.2
-MIN_JOINT_SHARE = 0.02  # what independent latents give when turned by about 5°
-MIN_SHARE = 0.02  # of a curve or of its bend, for a latent to be involved
-_ROWS, _ANCHORS = 8192, 256
+_MAX_TERMS = 600  # a cubic in 13 latents, or a quadratic in 33
+_ROWS = 8192
 
 
-def _curved_axes(quadratic: Polynomial, latents: Tensor) -> Tensor:
-    """A (d, d) basis by how well products of the latents predict it. A latent may mix a factor with its own curve."""
-    products = quadratic.terms(latents)[(quadratic.factors > 0).sum(0) != 1]
-    moments = product(products, latents)
-    return torch.linalg.eigh(moments.T @ least_squares(product(products, products.T), moments)).eigenvectors.T
+def _blurred(latents: Tensor) -> Tensor:
+    """The slightest leak into a discrete latent would give the other away. This drowns those too faint to count."""
+    noise = torch.randn(latents.shape, generator=torch.Generator().manual_seed(0)).to(latents)
+    return latents + thresholds.SILENT**0.5 * noise
 
 
-def _from_the_others(model: Polynomial, fit: Tensor, held_out: Tensor) -> tuple[Tensor, Tensor]:
-    """Coefficients (terms, d) that predict each column from the terms without it, and the (d,) held-out errors."""
-    d, terms = fit.shape[1], model.terms(fit)
-    columns = torch.arange(1, d + 1, device=fit.device)
+def _errors(degree: int, inputs: Tensor, targets: Tensor) -> Tensor:
+    """(d,): the held-out error of each column's best polynomial in the others."""
+    (fit, held_out), (seen, unseen) = inputs.tensor_split(2), targets.tensor_split(2)
+    d, model = fit.shape[1], Polynomial(fit.shape[1], degree, fit.device)
+    terms, columns = model.terms(fit), torch.arange(1, d + 1, device=fit.device)
     free = (model.factors != columns[:, None, None]).all(1).nonzero()[:, 1].view(d, -1)
-    gram, moments = product(terms, terms.T), product(terms, fit)
+    gram, moments = product(terms, terms.T), product(terms, seen)
     solved = least_squares(gram[free[:, :, None], free[:, None]], moments.T.gather(1, free)[..., None])
     coefficients = torch.zeros_like(moments).scatter_(0, free.T, solved[..., 0].T)
-    return coefficients, (held_out - model.terms(held_out).T @ coefficients).square().mean(0)
+    return (unseen - model.terms(held_out).T @ coefficients).square().mean(0)
 
 
-def _joint_share(latents: Tensor, axes: Tensor) -> Tensor:
-    """(d,): the share of the third moments along each axis that is not a single latent's own skew."""
-    moments = product(latents.T, (latents[:, :, None] * latents[:, None]).flatten(1))
-    joint = moments.view(3 * latents.shape[1:]).clone().fill_diagonal_(0).flatten(1)
-    return (axes @ joint).square().sum(1) / (axes @ moments).square().sum(1)
+def redundancy(h: Tensor, readers: Tensor) -> Tensor:
+    """(d,): of what a linear map of the others leaves of each latent, the share that a polynomial explains.
 
-
-def redundant_pairs(h: Tensor, rotation: Tensor) -> Tensor:
-    """(pairs, 2): for each direction that a quadratic in the others predicts, its main latent with each one involved.
-
-    Empty where no quadratic in so many latents is affordable.
+    It is 0 where no polynomial in so many latents is affordable.
     """
-    n, d = h.shape
-    rows = h[torch.linspace(0, n - 1, min(n, _ROWS), dtype=torch.float64, device=h.device).long()]
-    if degree_for(len(rows) // 2, d, MAX_TERMS) is None:
-        return h.new_empty(0, 2, dtype=torch.long)
-    latents, quadratic = rows @ rotation.T, Polynomial(d, 2, h.device)
-    axes = _curved_axes(quadratic, latents[: len(rows) // 2])
-    fit, held_out = (latents @ axes.T).tensor_split(2)
-    coefficients, errors = _from_the_others(quadratic, fit, held_out)
-    redundant = errors < (1 - MAX_EXPLAINED) * _from_the_others(Polynomial(d, 1, h.device), fit, held_out)[1]
-    # Mixtures of independent but sparse latents predict each other too. Only dependent latents have a joint skew.
-    redundant &= _joint_share(latents, axes) > MIN_JOINT_SHARE
-    bends = (axes.T @ (quadratic.gradients(fit[:_ANCHORS]) @ coefficients)).var(0).T
-    shares = axes.square() + bends / bends.sum(1, keepdim=True)
-    directions, involved = (redundant[:, None] & (shares > MIN_SHARE)).nonzero().T
-    return torch.stack([axes.abs().argmax(1)[directions], involved], 1)
+    rows = h[:: -(-len(h) // _ROWS)]
+    if not (degree := degree_for(len(rows) // 2, h.shape[1], _MAX_TERMS)):
+        return h.new_zeros(len(readers))
+    latents = rows @ readers.T
+    blurred = _blurred(latents)
+    return 1 - _errors(degree, blurred, latents) / _errors(1, blurred, latents)
+
+
+def _curves(latents: Tensor) -> Tensor:
+    """(k, 3, rows): for each of (rows, k) latents, orthonormal bounded curves of it, the straightest first."""
+    bounded = (latents / latents.square().mean(0).sqrt()).T.tanh()[..., None] ** torch.arange(
+        1, 4, device=latents.device
+    )
+    return torch.linalg.qr(bounded - bounded.mean(1, keepdim=True)).Q.mT
+
+
+def _beyond_straight(overlaps: Tensor) -> Tensor:
+    straight = overlaps[:, 0, 0].square()
+    return (torch.linalg.matrix_norm(overlaps, 2).square() - straight) / (1 - straight)
+
+
+def entanglement(h: Tensor, readers: Tensor, pairs: Tensor) -> Tensor:
+    """(pairs,): the same share for a curve of one latent, from a curve of the other.
+
+    A pair can hold a factor and its curve as two mixtures, so one that is dependent at all is also tried turned.
+    """
+    latents = _blurred(h[:: -(-len(h) // _ROWS)] @ readers.T)
+    curves = _curves(latents).flatten(0, 1)
+    overlaps = product(curves, curves.T).view(len(readers), 3, len(readers), 3)
+    shares = _beyond_straight(overlaps[pairs[:, 0], :, pairs[:, 1]])
+    dependent = shares > thresholds.SURE * thresholds.SILENT
+    first, second = latents.T[pairs[dependent].T].mT
+    for angle in (pi / 8, pi / 4, 3 * pi / 8):
+        turned = _curves(cos(angle) * first + sin(angle) * second), _curves(cos(angle) * second - sin(angle) * first)
+        shares[dependent] = shares[dependent].maximum(_beyond_straight(turned[0] @ turned[1].mT))
+    return shares

@@ -3,11 +3,9 @@
 import torch
 from torch import Tensor
 
+from dsreg.core import thresholds
 from dsreg.inputs.problem import Trust
 from dsreg.trust.assess import SAME_FOOTPRINT
-
-# The log ratio of two sample variances has a standard error of 2/√n. At five of those the angle is known to about 6°.
-_SURE = 5.0
 
 
 def split_by_time_scale(rotation: Tensor, trust: Trust, steps: Tensor) -> tuple[Tensor, Trust, int]:
@@ -22,7 +20,8 @@ def split_by_time_scale(rotation: Tensor, trust: Trust, steps: Tensor) -> tuple[
         if reason == SAME_FOOTPRINT:
             change = (steps @ rotation[group].T.to(steps)).double()
             rates, axes = torch.linalg.eigh(change.T.cov())
-            gaps = rates.clamp(min=1e-12).log().diff() > _SURE * 2 / len(steps) ** 0.5
+            # The log ratio of two sample variances has a standard error of 2/√n.
+            gaps = rates.clamp(min=1e-12).log().diff() > thresholds.STANDARD_ERRORS * 2 / len(steps) ** 0.5
             if gaps.any():
                 rotation[group] = axes.T @ rotation[group]
                 first, second = (torch.linalg.eigh(half.T.cov()).eigenvectors for half in change.chunk(2))

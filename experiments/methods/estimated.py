@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from dsreg.benchmarks.world import stream
-from dsreg.core.errors import UnresolvedWarning
+from dsreg.core.errors import PoolingWarning, UnresolvedWarning
 from dsreg.core.limits import ENOUGH_ROWS
 from dsreg.estimator import DSReg
 from dsreg.experiments.needs import SUCCESSORS, needing
@@ -17,11 +17,13 @@ from dsreg.inputs.preparation import prepare
 from dsreg.inputs.problem import Problem
 from dsreg.methods.paper import Solver, fit_paper
 
-_ABOUT_THE_DATA = ("whiten", "pool", "n_components", "device")
+_ABOUT_THE_DATA = ("pool", "n_components", "device")
 
 
 def _fit(evidence: Evidence, recording: dict[str, Any], **settings: Any) -> Solution:
     with warnings.catch_warnings(action="ignore", category=UnresolvedWarning):  # the solution carries the list
+        warnings.simplefilter("ignore", PoolingWarning)
+        warnings.filterwarnings("ignore", "Left .* outlier")
         model = DSReg(random_state=evidence.seed, **settings).fit(evidence.h, evidence.x, **recording)
     return Solution(torch.from_numpy(model.components_).float(), unresolved=model.unresolved_)
 
@@ -39,8 +41,8 @@ def paper_problem(evidence: Evidence, enough_rows: int = ENOUGH_ROWS) -> tuple[P
         raise ValueError(
             "This method does not cut a wide embedding; set dsreg.n_components=null, or leave the method out"
         )
-    whitening, _, problem = prepare(model, evidence.h, evidence.x, enough_rows=enough_rows)
-    return problem, whitening.matrix.float()
+    held, problem = prepare(model, evidence.h, evidence.x, enough_rows=enough_rows)
+    return problem, held.whitening.matrix.float()
 
 
 def solved_by(evidence: Evidence, solve: Solver, mode: str = "materialised") -> Solution:
@@ -60,8 +62,17 @@ def shuffled(evidence: Evidence) -> Solution:
 
 @needing(replace(SUCCESSORS, when="successors"))
 def auto(evidence: Evidence, successors: bool = False) -> Solution:
-    """The default method, with no setting but those that describe the data. It gets any episodes and actions."""
+    """The default method, with no setting but those that describe the data. It gets any episodes and actions.
+
+    As a user would, it takes the embedding as the encoder gave it, and whitens for itself.
+    """
     settings = {name: evidence.settings[name] for name in _ABOUT_THE_DATA}
+    h, raw = evidence.h.double(), (evidence.h if evidence.raw is None else evidence.raw).double()
+    back = torch.linalg.lstsq(h - h.mean(0), raw - raw.mean(0)).solution  # (width, raw width)
+    recording: dict[str, Any] = {}
     if evidence.episodes is not None:
-        return _fit(evidence, {"episodes": evidence.episodes, "actions": evidence.actions}, **settings)
-    return _fit(evidence, {"h_next": evidence.h_next()} if successors else {}, **settings)
+        recording = {"episodes": evidence.episodes, "actions": evidence.actions}
+    elif successors:
+        recording = {"h_next": (raw + (evidence.h_next() - h) @ back).float()}
+    found = _fit(replace(evidence, h=raw.float()), recording, **settings)
+    return replace(found, matrix=(found.matrix.double() @ back.T).float())

@@ -19,7 +19,7 @@ def against_recipe(widths: tuple[int, ...] = (4, 8, 14), n: int = 512) -> Iterat
         h, x, _ = triangular_sample(d, n)
         models = [DSReg(method="paper", solver=solver, random_state=0) for solver in ("lbfgs", "adam")]
         ours, theirs = (timed(partial(model.fit, h, x))[0] for model in models)
-        jacobians = next(paper_jacobians(prepare(models[0], h, x)[2], "materialised").blocks())
+        jacobians = next(paper_jacobians(prepare(models[0], h, x)[1], "materialised").blocks())
         our_l1, their_l1 = (mean_l1(jacobians.double(), torch.from_numpy(m.rotation_)) for m in models)
         yield {
             "d": str(d),

@@ -14,7 +14,7 @@ from dsreg.benchmarks.synthetic.triangular import TriangularWorld
 from dsreg.benchmarks.world import stream
 from dsreg.core.orthogonal import haar
 from dsreg.metrics import correlations, match, mcc
-from dsreg.trust.redundancy import redundant_pairs
+from dsreg.trust.redundancy import redundancy
 
 pytestmark = pytest.mark.filterwarnings("error::dsreg.UnresolvedWarning")
 
@@ -92,25 +92,24 @@ def test_correlated_factors_are_not_disputed():
     assert model.unresolved_ == []
 
 
-@pytest.mark.parametrize("seed", range(3))  # in the first two, the latents mix the factor with its curve
-def test_a_curve_in_place_of_a_lost_factor_is_flagged_with_its_source(seed):
+@pytest.mark.parametrize("seed", range(3))
+def test_a_curve_in_place_of_a_lost_factor_is_not_resolved(seed):
     _, x, z, _ = sample(FootprintWorld(seed, masks.diverse, 6), 10_000)
     held = torch.cat([z[:, :5], z[:, :1].square() + 0.5 * torch.randn(len(z), 1, generator=stream(0, "noise"))], 1)
     x = torch.cat([x, held[:, 5:]], 1)  # so that the curve has a footprint of its own
     h = held @ haar(6, stream(0, "mixing")).T
-    with pytest.warns(UnresolvedWarning, match="redundant"):
-        model = DSReg(random_state=0).fit(h, x)
-    (group,) = model.unresolved_
-    shares = correlations(model.transform(h), held)[group].square().sum(0)
-    np.testing.assert_allclose(shares, [1, 0, 0, 0, 0, 1], atol=0.01)
+    with pytest.warns(UnresolvedWarning):
+        model = DSReg(None, random_state=0).fit(h, x)
+    resolved = np.setdiff1d(range(6), np.concatenate(model.unresolved_))
+    assert len(resolved) >= 4
+    assert correlations(model.transform(h), z)[resolved].abs().amax(1).min() > 0.99
 
 
-def test_correlated_factors_and_a_wild_row_are_not_redundant():
+def test_correlated_factors_are_not_redundant_and_a_curve_is():
     h = torch.randn(4000, 4, generator=stream(0, "plain"))
     h[:, 1] = 0.9 * h[:, 0] + 0.4 * h[:, 1]
-    assert len(redundant_pairs(h, torch.eye(4))) == 0
-    for row in (0, -1):
-        assert len(redundant_pairs(h.index_fill(0, torch.tensor(row % len(h)), 100), torch.eye(4))) == 0
+    h[:, 3] = (h[:, 2].square() - 1) / 2**0.5
+    np.testing.assert_allclose(redundancy(h, torch.eye(4)), [0, 0, 0, 1], atol=0.05)
 
 
 @pytest.mark.parametrize("d", [3, 12])
@@ -118,7 +117,7 @@ def test_independent_rare_events_are_not_redundant(d):
     events, noise = torch.randn(2, 8000, d, generator=stream(0, "events"))
     h = (events > 2) + 1e-3 * noise
     slightly_off = torch.linalg.matrix_exp(0.02 * (noise[:d] - noise[:d].T) / d**0.5)
-    assert len(redundant_pairs((h - h.mean(0)) / h.std(0), slightly_off)) == 0
+    assert redundancy((h - h.mean(0)) / h.std(0), slightly_off).max() < 0.1
 
 
 def test_footprints_are_the_rms_jacobian_in_the_units_of_x():

@@ -292,7 +292,8 @@ def test_frames_are_streamed_and_rows_past_the_budget_are_left_out(monkeypatch):
     monkeypatch.setattr(limits, "MEMORY_BUDGET", 1500 * 4 * (8 * 8 + 4))
     assert limits.rows_to_hold(2000, 4, 8 * 8, 66) == 1500
     frames = OnDemand(X, 128)
-    assert mcc(latents(H, frames, pool=8), Z) > 0.99
+    with pytest.warns(UserWarning, match="pooled"):
+        assert mcc(latents(H, frames, pool=8), Z) > 0.99
     assert frames.most_rows * 128 * 128 <= BLOCK_ELEMENTS
 
 

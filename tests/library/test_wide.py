@@ -42,8 +42,8 @@ def features(z, width):
 
 
 def search(h, x, h_next=None, episodes=None, **settings):
-    whitening, _, problem = prepare(DSReg(random_state=0, **settings), h, x, h_next, episodes)
-    return find_subspace(problem, whitening.inverse)
+    held, problem = prepare(DSReg(random_state=0, **settings), h, x, h_next, episodes)
+    return find_subspace(problem, held.whitening.inverse)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,51 @@
+"""Correlated factors. Whitening has taken their axes out of right angles, so no rotation gives them back.
+
+The axes may therefore lean, but only where the evidence that resolves a latent also shows that they do.
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from dsreg.core import thresholds
+from dsreg.jacobians.smooth import Estimate
+from dsreg.methods.proposal import Proposal
+from dsreg.trust.pairs import Case
+
+
+def _pinned(case: Case) -> bool:
+    """Whether each latent of every pair has a column to itself, which leaves no axis a way to lean."""
+    effects = case.effects  # correlation among many latents shows as faint effects of them all
+    faint = effects.leak.sum() > effects.faint.sum() / 2 or effects.spill().max() > 1 - thresholds.MIN_STABILITY**2
+    return bool((case.witnesses.alone > 0).all() and not faint)
+
+
+def _straightened(case: Case) -> Tensor:
+    """Where one footprint lies within another, x cannot show how the larger one's axis leans: set it upright."""
+    pairs, axes = case.pairs, case.axes.clone()
+    within = torch.zeros_like(axes, dtype=torch.bool)  # [outer, inner]
+    within[pairs[:, 1], pairs[:, 0]], within[pairs[:, 0], pairs[:, 1]] = (case.witnesses.alone == 0).T
+    done = torch.zeros_like(within[0])
+    for outer in within.sum(1).argsort(stable=True).tolist():
+        inner = torch.linalg.qr(axes[within[outer] & done].T).Q
+        axes[outer] -= inner @ (inner.T @ axes[outer])
+        done[outer] = True
+    return normalize(axes, dim=1)
+
+
+def leaning(upright: Case, proposal: Proposal) -> tuple[Case, Estimate] | None:
+    """The proposal's axes once they may lean. None unless some do, and the data set most such pairs apart."""
+    if _pinned(upright):
+        return None
+    axes, estimate = proposal.loosen(upright.axes)
+    case = replace(upright, axes=axes, halves=estimate.factors[1:])
+    if proposal.by_footprints:
+        case = replace(case, axes=_straightened(case))
+    shown, (alone, shared, *_) = case.leaning & case.apart, case.witnesses
+    # Under a footprint that contains another, the odd shared column cancels by chance, and looks like a witness.
+    plain = shown & (alone.amin(1) > (shared / 2).clamp(min=1))
+    beyond_chance = not proposal.by_footprints or 2 * plain.sum() >= case.leaning.sum()
+    doubtful = max(int((case.leaning & ~case.apart).sum()), case.n_open - upright.n_open)
+    return (case, estimate) if beyond_chance and shown.sum() > doubtful else None
