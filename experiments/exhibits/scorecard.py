@@ -8,7 +8,6 @@ import pandas as pd
 from dsreg.core.disk import atomic
 from dsreg.experiments.exhibits.claims import CONTROL_TOO, HOLDS, NOT_REPRODUCED, NOT_RUN, VERDICTS
 from dsreg.experiments.exhibits.drawing import headline, title
-from dsreg.experiments.exhibits.flags import flags_section
 from dsreg.experiments.exhibits.study import Study, stored_studies
 from dsreg.experiments.exhibits.typeset import markdown
 from dsreg.experiments.exhibits.verdicts import filled, verdict_lines
@@ -68,6 +67,6 @@ def write_scorecard(root: Path) -> None:
     if path.exists() and not path.read_bytes().startswith(f"{HEADING}\n".encode()):
         path = root / "scorecard.md"  # the README is the user's own
     studies = stored_studies(root)
-    parts = [HEADING, *(_sections(studies) if studies else []), *flags_section(studies), LEGEND]
+    parts = [HEADING, *(_sections(studies) if studies else []), LEGEND]
     with atomic(path) as partial:
         partial.write_text("\n\n".join(parts) + "\n", encoding="utf-8")

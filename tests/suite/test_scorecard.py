@@ -11,7 +11,6 @@ from scipy.optimize import linear_sum_assignment
 from scipy.stats import ortho_group
 
 from dsreg.experiments.exhibits.claims import CONTROL_TOO, HOLDS, NOT_REPRODUCED, Claim, claims_of
-from dsreg.experiments.exhibits.flags import flagged
 from dsreg.experiments.exhibits.labels import lower_is_better
 from dsreg.experiments.exhibits.rows import select
 from dsreg.experiments.exhibits.scorecard import write_scorecard
@@ -90,12 +89,6 @@ def test_stand_ins_and_missing_rows_are_named():
 def test_an_entry_that_cannot_be_judged_is_refused(entry):
     with pytest.raises(ValueError, match="The claim on"):
         Claim(OURS, **entry)
-
-
-def test_flags_are_summed_over_seeds_without_the_identical_pairs():
-    counts = pd.DataFrame({"method": "dsreg_auto", "metric": ["n_wrong", "n_wrong_flagged"], "value": [3, 2]})
-    stored = pd.concat([counts.assign(benchmark=name) for name in ("chain", "chain", "identical")])
-    assert (flagged(stored, "wrong"), flagged(stored, "right")) == ((4, 6), (0, 0))
 
 
 @cache
