@@ -40,10 +40,14 @@ class Episodes:
     def __call__(self, n: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
         return self.transitions(n, generator)[:2]
 
-    def transitions(self, n: int, generator: torch.Generator) -> tuple[Tensor, Tensor, Tensor]:
-        """(x, x⁺, actions) of n steps, drawn with replacement."""
-        rows = self.steps[torch.randint(len(self.steps), (n,), generator=generator)]
-        return self.x[rows], self.x[rows + 1], self.actions[rows]
+    def transitions(self, n: int, generator: torch.Generator, horizon: int = 1) -> tuple[Tensor, Tensor, Tensor]:
+        """n draws of x, of x after `horizon` steps or at its episode's end, and of `actions` summed over those steps."""
+        starts = ends = self.steps[torch.randint(len(self.steps), (n,), generator=generator)]
+        actions = torch.zeros(n, self.actions.shape[1])
+        for _ in range(horizon):
+            going = self.steps[torch.searchsorted(self.steps, ends).clamp(max=len(self.steps) - 1)] == ends
+            actions, ends = actions + going[:, None] * self.actions[ends], ends + going
+        return self.x[starts], self.x[ends], actions
 
     def hold_out(self) -> tuple[Self, Self]:
         """Steps to train on, and the last tenth to judge on: whole episodes, unless that would be most of the log."""

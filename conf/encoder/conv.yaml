@@ -2,7 +2,8 @@
 _target_: dsreg.experiments.encoders.keypoints.KeypointEncoder
 convs: [[16, 2, 2], [16, 3, 1], [16, 3, 1]] # channels, kernel, stride
 keypoints: 16
-spare: 3
+spare: 3 # outputs beyond the number of latents, which are dropped after training
+horizon: 5 # steps between the frames of a pair
 pick_pairs: 4096
 objective:
   _target_: dsreg.experiments.encoders.keypoints.Predictable

@@ -54,7 +54,7 @@ def unexplained(outputs: Tensor, inputs: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class Predictable:
-    """Outputs whose steps are small or follow from the last two actions, and from whose steps the action can be read.
+    """Outputs whose steps are small or follow from the actions, and from whose steps the action can be read.
 
     Both linear maps are solved for in each batch. The terms are logarithms of shares of variance left unexplained,
     so they need no weights, and an output that collapses gains nothing. A share below its floor gains little more.
@@ -78,7 +78,11 @@ class Predictable:
 
 
 class KeypointEncoder(TrainedEncoder):
-    """Trains `spare` more outputs than there are latents, and keeps the directions whose steps are predicted best."""
+    """Trains `spare` more outputs than there are latents, and keeps the directions whose steps are predicted best.
+
+    In a log, the frames of a pair are `horizon` steps apart. Between neighbouring frames the smoothest output is one
+    that blurs an object as it is about to be hidden, and not its position.
+    """
 
     def __init__(
         self,
@@ -90,13 +94,16 @@ class KeypointEncoder(TrainedEncoder):
         convs: Sequence[Sequence[int]],
         keypoints: int = 16,
         spare: int = 3,
+        horizon: int = 5,
         pick_pairs: int = 4096,
     ) -> None:
         if len(shape) != 3:
             raise ValueError(f"{type(self).__name__} needs observations that are frames; use encoder=mlp for vectors")
+        if horizon < 1:
+            raise ValueError(f"encoder.horizon is {horizon}; it must be at least 1")
         channels, width = shape[2], n_latents + spare
         super().__init__(seed, partial(_network, channels, convs, max(keypoints, width), width), objective, recipe)
-        self.pick_pairs = pick_pairs
+        self.horizon, self.pick_pairs = horizon, pick_pairs
         self.mean = nn.Buffer(torch.zeros(SIDE, SIDE, channels))
         self.colours = nn.Buffer(torch.eye(channels))
         self.directions = nn.Buffer(torch.eye(width, n_latents))
@@ -112,11 +119,9 @@ class KeypointEncoder(TrainedEncoder):
         return (_resized(x) - self.mean) @ self.colours
 
     def batch(self, pairs: Pairs, n: int, generator: torch.Generator) -> tuple[Tensor, ...]:
-        return (
-            pairs.transitions(n, generator)
-            if isinstance(pairs, Episodes)
-            else (*pairs(n, generator), torch.zeros(n, 0))
-        )
+        if isinstance(pairs, Episodes):
+            return pairs.transitions(n, generator, self.horizon)
+        return *pairs(n, generator), torch.zeros(n, 0)
 
     def conclude(self, pairs: Pairs) -> None:
         generator, found = stream(self.seed, "directions"), []

@@ -32,6 +32,11 @@ def test_no_pair_and_no_earlier_action_crosses_a_reset():
     ]
 
 
+def test_a_longer_horizon_sums_the_actions_and_stops_at_the_episodes_end():
+    drawn = torch.cat(Episodes.of(numbered([4, 3])).transitions(200, stream(0, "pairs"), horizon=2), 1)
+    assert drawn[:, :3].unique(dim=0).tolist() == [[0, 2, 1], [1, 3, 3], [2, 3, 2], [4, 6, 9], [5, 6, 5]]
+
+
 @pytest.mark.parametrize(("lengths", "first"), [([7] * 15, 91), ([101], 90), ([3, 99], 91)])
 def test_whole_episodes_are_held_out_if_there_are_enough(lengths, first):
     episodes = Episodes.of(numbered(lengths))
