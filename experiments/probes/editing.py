@@ -79,7 +79,7 @@ class Editing(Probe):
     def edit(self, code: Code) -> tuple[float, float]:
         """The mean distance from the retrieved state to the goal, and the share of edits that succeed."""
         start, goal = self._ends(code)
-        chosen = (goal - start).abs().topk(self.n_targets).indices
+        chosen = (goal - start).abs().topk(min(self.n_targets, start.shape[1])).indices
         reached = self._retrieve(code, start.scatter(1, chosen, goal.gather(1, chosen)))
         on_target = (reached - self.z_goal).abs() <= ALLOWED_MISS * (self.z_goal - self.z_start).abs()
         in_place = (reached - self.z_start).abs() <= ALLOWED_DRIFT

@@ -26,14 +26,16 @@ def strip(frames: Tensor) -> Tensor:
     )
 
 
-def _matched(code: Code, z: Tensor) -> Tensor:
-    """(d, width): the method's rows in the order of the factors, at unit variance and rising with them."""
-    if code.test.shape[1] < z.shape[1]:
-        raise ValueError(f"{code.test.shape[1]} coordinates cannot match {z.shape[1]} factors; use probes=[recovery]")
+def matched_rows(code: Code, z: Tensor) -> Tensor:
+    """(d, width): the method's rows in the order of the factors, at unit variance and rising with them.
+
+    A factor that is left without a coordinate gets a row of zeros.
+    """
     similarity = correlations(code.test, z)
     rows, columns = match(similarity)
     scales = (similarity[rows, columns].sign().float() / code.test.std(0)[rows]).nan_to_num(0, 0, 0)
-    return code.solution.matrix[rows] * scales[:, None]
+    matched = code.solution.matrix[rows] * scales[:, None]
+    return matched.new_zeros(z.shape[1], matched.shape[1]).index_copy(0, columns, matched)
 
 
 class Correlations(Probe):
@@ -41,7 +43,7 @@ class Correlations(Probe):
 
     def score(self, code: Code) -> Metrics:
         z = self.scene.test.z
-        return entries("correlation", correlations(self.scene.h_test @ _matched(code, z).T, z).abs().T)
+        return entries("correlation", correlations(self.scene.h_test @ matched_rows(code, z).T, z).abs().T)
 
 
 class Sweeps(Probe):
@@ -69,10 +71,10 @@ class Sweeps(Probe):
         self.embeddings = [scene.embed(split) for split in self.splits]
 
     def score(self, code: Code) -> Metrics:
-        matrix = _matched(code, self.scene.test.z)
+        matrix = matched_rows(code, self.scene.test.z)
         responses = [(h - h.mean(0)) @ matrix.T for h in self.embeddings]
         variances = torch.stack([response.square().mean(0) for response in responses])
-        metrics = {"selectivity": (variances.diagonal() / variances.sum(1)).mean().item()}
+        metrics = {"selectivity": (variances.diagonal() / variances.sum(1)).nan_to_num().mean().item()}
         for factor, response in enumerate(responses):
             metrics |= entries("response", response, factor)
         return metrics

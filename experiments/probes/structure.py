@@ -13,8 +13,8 @@ from dsreg.benchmarks.synthetic.margins import cancellation_margin, no_cancellat
 from dsreg.benchmarks.synthetic.triangular import TriangularWorld
 from dsreg.experiments.methods.exact import EXACT
 from dsreg.experiments.needs import Need
+from dsreg.experiments.probes.factors import matched_rows
 from dsreg.experiments.stages import Code, Metrics, Probe, Scene
-from dsreg.metrics import correlations, match
 
 Masked = FootprintWorld | TriangularWorld
 
@@ -71,9 +71,14 @@ class PairSpan(MaskProbe):
         if not groups:
             return {}
         z = self.scene.test.z
-        matched = code.test[:, match(correlations(code.test, z))[0]]
+        matched = self.scene.h_test @ matched_rows(code, z).T
         matched, z = ((part - part.mean(0)).double() for part in (matched, z))
-        return {"pair_cca": fmean(np.cos(subspace_angles(matched[:, group], z[:, group]).max()) for group in groups)}
+
+        def least(group: list[int]) -> float:
+            angles = subspace_angles(matched[:, group], z[:, group]) if matched[:, group].any(0).all() else [np.pi / 2]
+            return np.cos(max(angles))
+
+        return {"pair_cca": fmean(map(least, groups))}
 
 
 class Sparsity(Probe):

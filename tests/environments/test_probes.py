@@ -8,6 +8,7 @@ from dsreg.benchmarks.world import GaussianWorld, Split, stream
 from dsreg.experiments.probes.capped_model import RIDGE, capped_regression, stretches
 from dsreg.experiments.probes.control import Control
 from dsreg.experiments.probes.editing import CompositionalEditing, Editing
+from dsreg.experiments.probes.factors import Correlations
 from dsreg.experiments.probes.rollout import Rollout
 from dsreg.experiments.probes.surprise import Surprise
 
@@ -166,3 +167,10 @@ def test_logged_actions_take_rollout_and_surprise_without_a_simulator(sliders, s
     apart = (scene.test.z - scene.test.z.flip(0)).abs().sort(1).values
     assert jumps[:, -1].min() >= 1 and jumps[:, -2].median() < apart[:, -2].median() / 2
     assert probe.score(code_of(scene, torch.eye(4)))["surprise_auroc"] == 1
+
+
+def test_a_factor_without_a_coordinate_scores_zero(scene_of, code_of):
+    world = Doubled(seed=0, n_latents=3)
+    scene = scene_of(world, *world.splits(10, 500))
+    scores = Correlations(scene).score(code_of(scene, -torch.eye(3)[[2, 0]]))
+    assert [scores[f"correlation[{i},{i}]"] for i in range(3)] == pytest.approx([1, 0, 1])
