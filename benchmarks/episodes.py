@@ -41,7 +41,7 @@ class Episodes:
         return self.transitions(n, generator)[:2]
 
     def transitions(self, n: int, generator: torch.Generator, horizon: int = 1) -> tuple[Tensor, Tensor, Tensor]:
-        """n draws of x, of x after `horizon` steps or at its episode's end, and of `actions` summed over those steps."""
+        """n draws of x, x after `horizon` steps or at its episode's end, and `actions` summed over those steps."""
         starts = ends = self.steps[torch.randint(len(self.steps), (n,), generator=generator)]
         actions = torch.zeros(n, self.actions.shape[1])
         for _ in range(horizon):
