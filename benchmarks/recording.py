@@ -24,7 +24,7 @@ class Recording(World):
     def __init__(
         self,
         seed: int,
-        path: str,
+        path: str | None,
         x: str = "x",
         z: str = "z",
         h: str | None = None,
@@ -33,6 +33,8 @@ class Recording(World):
         test_share: float = 0.2,
     ) -> None:
         super().__init__(seed)
+        if path is None:
+            raise ValueError("benchmark=recording needs a file; add benchmark.path=FILE")
         if not 0 < test_share < 1:
             raise ValueError(f"benchmark.test_share is {test_share}; it must lie strictly between 0 and 1")
         self.test_share = test_share

@@ -20,6 +20,7 @@ samples:
   test: 5000
   episode_length: null # records a Gaussian world in episodes of this many steps
 workers: -1 # of launcher=joblib; -1 is one for each core
+probes: {} # filled by the group of that name
 resume: true # false solves and scores again, even what is in the cache
 panel: null # names a part of an experiment's sweep
 group: null # in wandb; by default the name of the sweep's folder

@@ -6,7 +6,7 @@ defaults:
 
 benchmark:
   _target_: dsreg.benchmarks.recording.Recording
-  path: ???
+  path: null
   # The keys, or a table's columns, that hold each part. null reads a part under its own name if the file has it.
   x: x
   z: z

@@ -1,5 +1,5 @@
 _target_: dsreg.experiments.encoders.frozen.Pretrained
-name: ??? # a model on the Hugging Face hub, a folder that holds one, or "pixels"
+name: facebook/dinov2-small # a model on the Hugging Face hub, a folder that holds one, or "pixels"
 size: null # resizes whole frames to this; null is the model's own preprocessing
 bf16: false
 device: ${device}
