@@ -50,7 +50,9 @@ def assess(case: Case, by_halves: Tensor, residuals: Tensor) -> Trust:
         DISPUTED: involves(case.disputed),
         WEAK: bound < thresholds.MIN_READOUT,
         SAME_FOOTPRINT: involves(case.witnesses.shared > 0),
-        UNSTABLE: involves(linked) | (stability < thresholds.MIN_STABILITY),
+        UNSTABLE: involves(linked)
+        | (stability < thresholds.MIN_STABILITY)
+        | (1 - case.assumed() < thresholds.MIN_READOUT**2),
     }
     table, groups, reasons = (torch.stack(list(doubts.values())) & ~silent).cpu(), [], []
     for group in _components(pairs[linked], d):

@@ -50,6 +50,20 @@ class Case:
         return (correlation.square() > thresholds.SILENT + thresholds.SURE / len(self.h)) & (cosine.abs() > 1e-4)
 
     @cached_property
+    def _rows_per_draw(self) -> float:
+        """How many consecutive rows are worth one independent one: 1 unless they are a slow recording."""
+        kept = (torch.linalg.vecdot(self.h[1:], self.h[:-1]).sum() / self.h.square().sum()).item() ** 2
+        return (1 + kept) / (1 - kept)
+
+    def assumed(self) -> Tensor:
+        """(d,): the share of each latent that may be another's, whose footprint contains its own.
+
+        Only their being uncorrelated tells the two apart, and a sample is so only to within chance.
+        """
+        inner = self.pairs[(self.witnesses.alone == 0) & self.apart[:, None]]
+        return inner.bincount(minlength=len(self.axes)) * self._rows_per_draw / len(self.h)
+
+    @cached_property
     def _losses(self) -> Tensor:
         """(2, pairs, turns): the independence that each half loses by a turn, in units of what chance can give."""
         if not self.by_independence or not len(self.pairs):
@@ -60,7 +74,7 @@ class Case:
     @cached_property
     def disputed(self) -> Tensor:
         """(pairs,): whether both halves are more independent under the same turn."""
-        return self._losses.amax(0).amin(1) < -1
+        return self._losses.amax(0).amin(1) < -self._rows_per_draw
 
     @cached_property
     def entangled(self) -> Tensor:
