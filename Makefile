@@ -5,6 +5,9 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 EXPERIMENTS := $(sort $(basename $(notdir $(wildcard conf/experiment/*.yaml))))
 
+# uv compiles no bytecode, and without it every process would spend 20 s on its imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help install test lint speed report reproduce $(addprefix reproduce-,$(EXPERIMENTS))
 
 help: ## List the targets
