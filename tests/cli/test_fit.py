@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -107,6 +108,14 @@ def test_a_failed_write_names_the_file_and_leaves_the_earlier_fit_whole(dsreg, n
 def test_running_out_of_memory_names_the_files_and_their_sizes(dsreg, monkeypatch, allocate):
     monkeypatch.setattr(DSReg, "fit", lambda *_, **__: allocate(2**57))
     assert_refused(dsreg("fit", "h.npy", "x.npy", "--out", "out"), "no memory", "x.npy (600, 6)")
+
+
+def test_the_summary_says_how_much_a_lost_factor_leaves_unexplained(dsreg, lamps, no_report):
+    np.save("two.npy", lamps.z[:, :2])
+    said = [dsreg("fit", h, "x.npy", "--out", h[:-4]).out for h in ["h.npy", "two.npy"]]
+    whole, lost = (int(re.search(r"leave (\d+)% of the variance of X unexplained", each)[1]) for each in said)
+    assert whole < 5
+    assert 28 < lost < 40  # two of the six readings
 
 
 def test_the_summary_says_that_windows_were_pooled_as_images(dsreg, lamps, no_report):
