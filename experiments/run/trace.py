@@ -34,9 +34,7 @@ class Trace:
 
     def stamp(self) -> dict[str, Any]:
         code = reach(frozenset(self.ran))
-        files = {
-            word: contents(Path(word)) for word in code.words if Path(word).is_file() and Path(word) not in _written
-        }
+        files = {word: contents(Path(word)) for word in code.words if _is_data(Path(word))}
         for module in code.modules:
             files |= {path: old for path, old in _opened.get(module, {}).items() if Path(path).exists()}
         versions = {name: version(name) for name in _libraries(code.words)}
@@ -110,10 +108,15 @@ def _on_audit(event: str, arguments: tuple[Any, ...]) -> None:
     frame = sys._getframe(1)
     while frame and not (module := _module(frame)).startswith(_BOOKKEEPING):
         if not is_ours(module) and source(module):  # dsreg itself reads only the files that a config names
-            if path.is_file() and path.stat().st_blocks:  # those of /proc and /sys have no blocks
+            if _is_data(path):
                 _opened[module][str(path)] = contents(path)
             return
         frame = frame.f_back
+
+
+def _is_data(path: Path) -> bool:
+    of_the_kernel = path.is_relative_to("/proc") or path.is_relative_to("/sys")
+    return path.is_file() and os.access(path, os.R_OK) and not of_the_kernel and path not in _written
 
 
 def contents(path: Path) -> str | None:

@@ -36,6 +36,8 @@ class Logged(World):
         z = torch.from_numpy(np.loadtxt(self.path.removesuffix(":key") + "/z.txt")).float()
         return Split(z, z), Split(z, z)
 
+MEMORY = "/proc/self/mem"  # a file that cannot be read through
+
 @functools.cache
 def load(stem):
     return np.load(stem + ".npy")

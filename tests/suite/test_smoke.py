@@ -30,6 +30,7 @@ def test_every_config_composes_and_names_code_that_exists(group):
 
 def test_every_experiment_runs_and_is_drawn(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("WANDB_MODE", "disabled")
     out = tmp_path / "results"
     assert main(["reproduce", "all", "preset=smoke", "hydra.launcher.n_jobs=1", "--out", str(out)]) == 0
     studies = stored_studies(out)

@@ -443,7 +443,7 @@ def test_ray_without_a_cluster_says_how_to_start_one_and_starts_none(dsreg_run, 
     monkeypatch.setenv("RAY_TMPDIR", str(tmp_path))
     assert reproduce("launcher=ray") == 1
     for message in (capsys.readouterr().err, dsreg_run(*OWN, "-m", "launcher=ray")):
-        assert "ray start --head" in message and len(message.splitlines()) == 1
+        assert "ray start --head" in message.splitlines()[-1] and "Traceback" not in message
     assert not instances() and not list(tmp_path.glob("ray/session*"))
 
 

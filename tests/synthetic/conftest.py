@@ -12,6 +12,7 @@ from dsreg.experiments.sweep.app import CONFIG_MODULE
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("WANDB_MODE", "disabled")
 
 
 @pytest.fixture
