@@ -69,10 +69,10 @@ def edit(monkeypatch, new_process):
     def change(name, kind, how):
         target, read = files("dsreg") / name, Path.read_bytes
         tree = ast.parse(target.read_bytes())
-        nodes = [node for node in ast.walk(tree) if isinstance(node, kind)]
-        assert nodes
-        for node in nodes:
+        before = ast.dump(tree)
+        for node in [node for node in ast.walk(tree) if isinstance(node, kind)]:
             how(node)
+        assert ast.dump(tree) != before
         text = ast.unparse(tree).encode()
         monkeypatch.setattr(Path, "read_bytes", lambda path: text if path == target else read(path))
         new_process()
@@ -93,10 +93,10 @@ def test_editing_auto_repeats_only_its_solutions(config, made, edit):
     assert [made(run) for run in runs] == [{"dsreg_auto"}] * 2
 
     def add_one(constant):
-        if constant.col_offset == 0 and isinstance(constant.value, ast.Constant):
+        if "STAB" in ast.unparse(constant.targets):
             constant.value = ast.BinOp(constant.value, ast.Add(), ast.Constant(1))
 
-    edit("trust/assess.py", ast.Assign, add_one)  # a threshold is only read, and never runs
+    edit("core/thresholds.py", ast.Assign, add_one)  # nothing in this module ever runs
     assert [made(run) for run in runs] == [{"dsreg_auto"}] * 2
 
     edit("experiments/methods/latent_only.py", ast.FunctionDef, lambda f: f.name == "varimax" and add_a_line(f))
