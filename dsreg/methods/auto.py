@@ -54,8 +54,8 @@ def fit_auto(problem: Problem) -> Answer:
     residuals = estimate.held_out(len(h))
     trust = assess(case, readers(chosen.repeat(case.axes, leans)), residuals)
     if problem.recording is not None:
-        unmixing, trust, n_freed = split_by_time_scale(unmixing, trust, problem.recording.steps())
-        notes.append(f"time scales separated {n_freed} latents")
+        unmixing, trust, n_freed = split_by_time_scale(unmixing, trust, problem.recording)
+        notes += [f"time scales separated {n_freed} latents"] * bool(n_freed)
 
     axes = torch.linalg.inv(unmixing).T.float()
     after, before, _ = summarise([estimate.jacobians if chosen.by_footprints else chosen.jacobians], axes)

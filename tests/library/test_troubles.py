@@ -12,7 +12,12 @@ from dsreg import DSReg, UnresolvedWarning
 from dsreg.benchmarks.synthetic import masks, pictures
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.synthetic.troubled import APART, TroubledWorld
+from dsreg.inputs.episodes import Recording
+from dsreg.inputs.problem import Trust
+from dsreg.inputs.whitening import fit_whitening
 from dsreg.metrics import correlations, match, mcc
+from dsreg.trust.assess import SAME_FOOTPRINT
+from dsreg.trust.time_scales import split_by_time_scale
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 N = 4000
@@ -232,3 +237,15 @@ def test_the_generator_keeps_its_troubles_out_of_the_test_split_and_repeats_itse
     assert torch.equal(fit_split.x, TroubledWorld(1000, "banded", ["outliers", "idle"]).splits(1000, 500)[0].x)
     worlds = [TroubledWorld(seed) for seed in range(1000, 1200)]
     assert {world.family for world in worlds if "correlated" in world.troubles} == set(APART)
+
+
+def test_a_slow_recording_does_not_fake_a_difference_in_speed():
+    def n_freed(z):
+        h = torch.tensor(z, dtype=torch.float32)
+        recording = Recording(fit_whitening(h)(h), torch.zeros(len(h)))
+        trust = Trust(torch.ones(2), [[0, 1]], [SAME_FOOTPRINT])
+        return split_by_time_scale(torch.eye(2).double(), trust, recording)[2]
+
+    slow = [lfilter([1], np.poly([0.9, 0.9]), normal(N, 2, seed=seed), axis=0) for seed in range(20)]
+    assert sum(map(n_freed, slow)) == 0
+    assert n_freed(np.c_[slow[0][:, 0], lfilter([1], [1, -0.8], normal(N))]) == 2
