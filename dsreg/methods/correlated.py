@@ -11,6 +11,7 @@ from torch.nn.functional import normalize
 
 from dsreg.core import thresholds
 from dsreg.jacobians.smooth import Estimate
+from dsreg.methods.judge import MAX_LOCAL_WIDTH
 from dsreg.methods.proposal import Proposal
 from dsreg.trust.pairs import Case
 
@@ -19,7 +20,10 @@ def _pinned(case: Case) -> bool:
     """Whether each latent of every pair has a column to itself, which leaves no axis a way to lean."""
     effects = case.effects  # correlation among many latents shows as faint effects of them all
     faint = effects.leak.sum() > effects.faint.sum() / 2 or effects.spill().max() > 1 - thresholds.MIN_STABILITY**2
-    return bool((case.witnesses.alone > 0).all() and not faint)
+    loose = (case.witnesses.alone == 0).any(1)
+    if len(case.axes) > MAX_LOCAL_WIDTH:  # where looking is dear, there must also be columns that a lean would silence
+        loose &= case.witnesses.proportional > 1
+    return not (faint or loose.any())
 
 
 def _straightened(case: Case) -> Tensor:

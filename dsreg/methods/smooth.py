@@ -108,7 +108,7 @@ def propose_smooth(problem: Problem, probe_rows: Tensor) -> tuple[Proposal, Esti
 
     def loosen(axes: Tensor) -> tuple[Tensor, Estimate]:
         nonlocal latest
-        for round_ in range(_ROUNDS):
+        for round_ in range(_ROUNDS if d <= MAX_LOCAL_WIDTH else 3):
             before, axes = axes, loosen_log_count(_compact(latest.weighted[0]), axes, max_iter, near=round_ > 1)
             latest = refit(axes, latest)
             if degree == 3 or _settled(axes, before):
