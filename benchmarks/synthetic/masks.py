@@ -27,11 +27,6 @@ def nested(d: int, generator: torch.Generator) -> Tensor:
     return torch.cat([torch.ones(2 * d, 1, dtype=torch.bool), local], 1)
 
 
-def nested_banded(d: int, generator: torch.Generator) -> Tensor:
-    """One global latent, which moves every row, over banded local ones. No latent has a row to itself."""
-    return torch.cat([torch.ones(2 * d - 2, 1, dtype=torch.bool), banded(d - 1, generator)], 1)
-
-
 def identical(d: int, generator: torch.Generator) -> Tensor:
     """Latents 2i and 2i + 1 move the same four rows, and no other latent does."""
     if d % 2:

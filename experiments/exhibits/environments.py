@@ -44,9 +44,10 @@ def table6(study: Study) -> list[Table]:
 
 
 def _by_setting(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows of Figure 4's own setting, and those of the earlier ones."""
-    first = rows["panel"] != "earlier" if "panel" in rows else (rows["state"] != "pose") & (rows["frames"] != 2)
-    return rows[first], rows[~first]
+    """The rows of Figure 4's own setting, and those of the first one."""
+    if "panel" not in rows:  # as the first release stored them
+        rows = rows[rows["frames"] != 2].assign(panel=rows["state"].map({"pose": "earlier"}))
+    return rows[rows["panel"] != "earlier"], rows[rows["panel"] == "earlier"]
 
 
 def _noises(rows: pd.DataFrame) -> str:
@@ -54,8 +55,8 @@ def _noises(rows: pd.DataFrame) -> str:
         return ""
     noises = ", ".join(f"{label(name)} {sd:g}" for name, sd in rows.groupby("benchmark")["action_noise"].max().items())
     return (
-        f"The action noise ({noises}) was chosen after the first setting, shown last, had left no gap: it is the least "
-        "at which control works in the true basis on other seeds (`dsreg reproduce action_noise`). "
+        f"The action noise ({noises}) was chosen after the first setting, shown last, had left little gap: "
+        "it is the least at which control works in the true basis on other seeds (`dsreg reproduce action_noise`). "
     )
 
 
@@ -87,7 +88,6 @@ def figure4(study: Study) -> list[Plate | Table]:
         sd=False,
         reference="lejepa",
     )
-    earlier = earlier.assign(state=earlier["state"].where(earlier["frames"] != 2, "full, 2 frames"))
     before, axes = panels(3, size=(4, 3.6))
     for ax, metric in zip(axes, DYNAMICS, strict=True):
         shown = ordered(earlier, metric=[metric], method=[*PAIR, "oracle"])
@@ -102,15 +102,15 @@ def action_noise(study: Study) -> Table:
     success = select(study.rows, method="oracle", metric="control_success")
     means = success.groupby(["benchmark", "action_noise"], sort=False)["value"].mean().reset_index()
     least = means[means["value"] >= WORKS].groupby("benchmark")["action_noise"].min()
-    chosen = ", ".join(f"{label(name)} {label(least.get(name, 'none'))}" for name in means["benchmark"].unique())
+    chosen = ", ".join(f"{label(name)} {least.get(name, 'none')}" for name in means["benchmark"].unique())
     return pivot(
         study,
         ordered(study.rows, metric=DYNAMICS, method=["oracle"]),
         ["benchmark", "action_noise"],
         ["metric"],
         "The choice of Figure 4's action noise, from the probes in the true basis on seeds that no figure reports.",
-        f"The least noise at which control succeeds in {WORKS:.0%} of queries: {chosen}. Where there is none, Figure 4 "
-        "keeps 0.1. No fitted rotation takes part in the choice.",
+        f"The least noise at which control succeeds in {WORKS:.0%} of queries: {chosen}. No fitted rotation takes "
+        "part in the choice. PushT's grid was extended beyond 0.5 when no smaller noise reached that share.",
     )
 
 

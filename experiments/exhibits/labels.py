@@ -43,7 +43,6 @@ NAMES = {
     "dsprites_beta_tcvae": "β-TCVAE",
     "beta": "β",
     "gamma": "γ",
-    "nested_banded": "Nested over banded",
     "vae_tuning": "VAE tuning",
     "dci": "DCI",
     "mig": "MIG",
