@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 PAIR = ["lejepa", "dsreg_paper"]  # the paper's own comparison
 CONTROLS = ["fastica", "dsreg_shuffled", "dsreg_paper", "dsreg_auto", "oracle"]
-USES_LABELS = {"oracle", "cut_oracle"}  # ceilings, which are never marked as the best
+USES_LABELS = {"oracle", "cut_oracle", "ceiling"}  # ceilings, which are never marked as the best
 
 NAMES = {
     "lejepa": "LeJEPA",
@@ -29,6 +29,14 @@ NAMES = {
     "encoder_strong": "Encoder, strength 1",
     "theorem1": "Theorem 1's bound",
     "cut_oracle": "Oracle within the cut",
+    "auto_recording": "Auto, recording (ours)",
+    "auto_rows": "Auto, rows alone (ours)",
+    "before_rotation": "Recording, no rotation",
+    "slow_ica": "Slow features + FastICA",
+    "ceiling": "Linear ceiling (labels)",
+    "wide_lejepa": "LeJEPA",
+    "resnet18": "ResNet-18",
+    "dinov2": "DINOv2",
     "sparse_ica": "Column-support sparse ICA",
     "neighbourhood_shapes": "Neighbourhood shapes (no x)",
     "joint_refit": "Joint, then refit",

@@ -46,7 +46,7 @@ def test_whole_episodes_are_held_out_if_there_are_enough(lengths, first):
 
 
 def test_successors_in_an_environment_are_its_next_rows(config):
-    evidence = prepare(config("benchmark=tworoom", "preset=smoke"), Outcome()).evidence
+    evidence = prepare(config("benchmark=tworoom", "preset=smoke", "samples.fit=400"), Outcome()).evidence
     following = [row if row % 100 == 99 else row + 1 for row in range(400)]
     assert torch.equal(evidence.h_next(), evidence.h[following])
     assert evidence.episodes.unique().tolist() == [0, 1, 2, 3] and evidence.actions.shape == (400, 2)

@@ -40,7 +40,7 @@ def test_every_experiment_runs_and_is_drawn(tmp_path, monkeypatch):
         made = {path.suffix for path in study.folder.glob(f"{study.name}.*")}
         assert made in ({".md", ".tex", ".csv"}, {".md", ".png", ".pdf"}), study.name
         assert "not the full protocol" in (study.folder / f"{study.name}.md").read_text(encoding="utf-8")
-    # Smoke-sized encoders learn next to nothing, but with h = Qz even 400 rows must give the factors of an easy world.
+    # Smoke-sized encoders learn next to nothing, but with h = Qz even 600 rows must give the factors of an easy world.
     rows = pd.concat(study.rows for study in studies).query("metric == 'mcc'")
     assert rows["value"].between(0, 1.001).all()
     easy = rows[rows["benchmark"].isin(["diverse", "nested", "tworoom"])].groupby("method")["value"]

@@ -1,0 +1,4 @@
+auto_rows:
+  _target_: dsreg.experiments.methods.wide.default
+  _partial_: true
+  in_order: false

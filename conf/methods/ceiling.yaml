@@ -1,0 +1,2 @@
+ceiling:
+  _target_: dsreg.experiments.methods.wide.Ceiling

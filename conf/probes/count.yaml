@@ -1,0 +1,2 @@
+count:
+  _target_: dsreg.experiments.probes.count.Count
