@@ -3,7 +3,7 @@ report: dsreg.experiments.exhibits.environments.action_noise
 sweeps:
   - benchmark: tworoom,fetchslide
     <<: &shared
-      benchmark.action_noise: 0.1,0.2,0.3,0.5
+      ++benchmark.action_noise: 0.1,0.2,0.3,0.5
       methods: "[oracle]"
       probes: "[recovery,control,rollout,surprise]"
       seed: range(1000,1004)

@@ -63,25 +63,24 @@ class Effects:
         """For each depth: the share of a pair's effect on a column below which a latent is silent in it."""
         _, p, q = self.first.shape
         blocks = [pairs[span] for span in spans(len(pairs), p + 4 * q * min(p, _COLUMNS))] or [pairs]
-        a, b, both, seen, leak, error = map(torch.cat, zip(*map(self._planes, blocks), strict=True))
+        a, b, both, seen, slack = map(torch.cat, zip(*map(self._planes, blocks), strict=True))
         least = (a + b - torch.hypot(a - b, both)) / 2  # along the best turn
         found = []
         for depth in depths:
-            allowed = depth * (a + b) + leak
-            silent = allowed + error
+            silent = depth * (a + b) + slack
             alone = torch.stack([seen & (b < silent) & (b < a), seen & (a < silent) & (a < b)], 1)
             shared = seen & ~alone.any(1)
-            near = a.minimum(b) < 4 * allowed + error
+            near = a.minimum(b) < silent + 3 * depth * (a + b)
             counts = (shared, shared & (least < silent), shared & near)
             found.append(Witnesses(alone.sum(2), *(each.sum(1) for each in counts)))
         return found
 
     def _planes(self, pairs: Tensor) -> tuple[Tensor, ...]:
-        """Each (pairs, columns): both effects, twice their product, whether they are sure, their leak and error."""
+        """Each (pairs, columns): both effects, twice their product, whether they are sure, and their error."""
         i, j = pairs.T[..., None]
         columns = self.signal[pairs].sum(1).topk(min(len(self.faint), _COLUMNS)).indices
         a, b = self.signal[i, columns], self.signal[j, columns]
         both = self.first[i, columns] * self.second[j, columns] + self.second[i, columns] * self.first[j, columns]
         seen = a + b > self.floor[i, columns].maximum(self.floor[j, columns])
         noise = self.noise[i, columns].minimum(self.noise[j, columns])
-        return a, b, both.sum(2), seen, self.leak[columns], noise / thresholds.SURE**0.5
+        return a, b, both.sum(2), seen, self.leak[columns].maximum(noise / thresholds.SURE**0.5)

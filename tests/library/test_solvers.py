@@ -10,6 +10,7 @@ from dsreg import DSReg, fit_rotation
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.core.orthogonal import cayley, haar, starting_points
+from dsreg.core.thresholds import NEGLIGIBLE
 from dsreg.jacobians.modes import Factored, Materialised, Sampled, choose_mode
 from dsreg.jacobians.neighbours import find_neighbourhoods
 from dsreg.jacobians.polynomial import Polynomial
@@ -78,7 +79,8 @@ def test_the_gradient_of_the_polish(seed, d):
     kept, roughness = (torch.matrix_exp(free - free.mT) @ rotation)[0, :d], torch.arange(1.0, d + 3)
     padded = torch.cat([torch.ones(400, 1), h @ kept.T], 1)
     span = torch.linalg.qr(padded[:, model.factors].prod(1)).Q
-    expected = (h.tanh() - span @ (span.T @ h.tanh())).square().sum().log() + (kept * roughness @ kept.T).logdet() / d
+    error = (h.tanh() - span @ (span.T @ h.tanh())).square().sum() + NEGLIGIBLE * len(h)
+    expected = error.log() + (kept * roughness @ kept.T).logdet() / d
     expected.backward()
     value, moments, _ = Cost(h, h.tanh(), roughness, model, d)(rotation)
     torch.testing.assert_close(value[0], expected.detach(), atol=1e-3, rtol=0)
