@@ -49,7 +49,8 @@ def leaning(upright: Case, proposal: Proposal) -> tuple[Case, Estimate] | None:
         case = replace(case, axes=_straightened(case))
     shown, (alone, shared, *_) = case.leaning & case.apart, case.witnesses
     # Under a footprint that contains another, the odd shared column cancels by chance, and looks like a witness.
-    plain = shown & (alone.amin(1) > (shared / 2).clamp(min=1))
+    # So a correlation needs plain evidence, unless it is no more than any sample of this kind has.
+    plain = shown & ((alone.amin(1) > (shared / 2).clamp(min=1)) | case.within_chance())
     beyond_chance = not proposal.by_footprints or 2 * plain.sum() >= case.leaning.sum()
     doubtful = max(int((case.leaning & ~case.apart).sum()), case.n_open - upright.n_open)
     return (case, estimate) if beyond_chance and shown.sum() > doubtful else None

@@ -55,6 +55,11 @@ class Case:
         kept = (torch.linalg.vecdot(self.h[1:], self.h[:-1]).sum() / self.h.square().sum()).item() ** 2
         return (1 + kept) / (1 - kept)
 
+    def within_chance(self) -> Tensor:
+        """(pairs,): whether independent factors could be so correlated in a recording as slow as this."""
+        correlation = torch.linalg.vecdot(*self.readers[self.pairs.T])
+        return correlation.square() < thresholds.SURE * self._rows_per_draw / len(self.h)
+
     def assumed(self) -> Tensor:
         """(d,): the share of each latent that may be another's, whose footprint contains its own.
 
