@@ -1,4 +1,4 @@
-"""The examples in the docs run as they are printed, and do what the text says."""
+"""The examples in the docs run as they are printed, and the README's figures are those of the stored results."""
 
 import re
 import shlex
@@ -10,10 +10,24 @@ import pytest
 import torch
 
 from dsreg.cli import main
+from dsreg.experiments.exhibits.claims import CONTROL_TOO, HOLDS, NOT_REPRODUCED, NOT_RUN
+from dsreg.experiments.exhibits.rows import select
+from dsreg.experiments.exhibits.study import Study, stored_studies
+from dsreg.experiments.exhibits.trust import tally
+from dsreg.experiments.exhibits.verdicts import findings
 from dsreg.files import read
 from dsreg.metrics import mcc
 
 ROOT = Path(__file__).parents[1]
+RESULTS = ROOT / "results"
+README_WORLDS = {
+    "Visual factors, from pixels": ("table3", "visual_factors"),
+    "Object scenes, from pixels": ("table3", "object_scenes"),
+    "3DShapes stand-in, from pixels": ("table4", "shapes3d"),
+    "FetchSlide, from its rotated state": ("table6", "fetchslide"),
+    "Nested sensors, from their rotated state": ("table5", "chain"),
+}
+README_METHODS = {"No rotation": "lejepa", "FastICA": "fastica", "DSReg": "dsreg_paper", "Auto": "dsreg_auto"}
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +55,63 @@ def run_python(*pages):
 def test_the_readme_recovers_its_factors():
     names = run_python("README.md")
     assert mcc(names["latents"], names["z"]) > 0.99
+
+
+def recovery_table():
+    lines = [["World", *README_METHODS, "DSReg, published"]]
+    for title, (name, benchmark) in README_WORLDS.items():
+        study, cell = Study(RESULTS / name), {"benchmark": benchmark, "metric": "mcc"}
+        means = select(study.rows, **cell).groupby("method")["value"].mean()
+        values = [*means[list(README_METHODS.values())], study.paper(**cell, method="dsreg_paper")]
+        lines.append([f"[{title}](results/{name}/{name}.md)", *(f"{value:.3f}" if value else "–" for value in values)])
+    head, *body = (f"| {' | '.join(line)} |" for line in lines)
+    return "\n".join([head, "|---" * len(lines[0]) + "|", *body])
+
+
+def tally_of_claims():
+    verdicts = [found.verdict for study in stored_studies(RESULTS) for claim, found in findings(study) if claim.section]
+    return (
+        f"[The scorecard](results/README.md) judges {len(verdicts)} claims of the paper. "
+        f"Here {sum(map(verdicts.count, HOLDS))} hold, a control does as well on {verdicts.count(CONTROL_TOO)}, "
+        f"{verdicts.count(NOT_REPRODUCED)} fail and {verdicts.count(NOT_RUN) or 'none'} went untested."
+    )
+
+
+def errors_of_trust():
+    rows = select(Study(RESULTS / "trust").rows, panel="random")
+    counts = tally(rows)
+    return (
+        f"On [{rows['seed'].nunique()} random worlds](results/trust/trust.md), "
+        f"{counts['wrong'] / counts['resolved']:.1%} of the latents that auto vouches for are wrong, "
+        f"and it doubts {counts['doubted'] / counts['right']:.1%} of the right ones."
+    )
+
+
+def timings(heading):
+    """The first table under a heading of docs/speed.md, as text, indexed by its first column."""
+    section = (ROOT / "docs/speed.md").read_text(encoding="utf-8").split(f"## {heading}\n")[1]
+    table = re.search(r"(^\|.*\n)+", section, re.MULTILINE)[0]
+    head, _, *body = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines())
+    return pd.DataFrame(body, columns=head).set_index(head[0])
+
+
+def speed():
+    def span(ratios):
+        least, *_, most = sorted(ratios, key=lambda ratio: float(re.sub("[,×]", "", ratio)))
+        return f"{least} to {most}"
+
+    return (
+        f"On two cores, the paper's method fits {span(timings('Against the published recipe')['Speed-up'])} as fast "
+        f"as its published recipe, and one start of our solver is {span(timings('Against peers')['Against picard'])} "
+        f"as fast as python-picard. Auto fits 1,024 latents in {timings('The default fit').loc['1,024', 'Time']}."
+    )
+
+
+@pytest.mark.parametrize("passage", [recovery_table, tally_of_claims, errors_of_trust, speed])
+def test_the_readmes_figures_are_the_measured_ones(passage):
+    text, readme = passage(), (ROOT / "README.md").read_text(encoding="utf-8")
+    if " ".join(text.split()) not in " ".join(readme.split()):
+        pytest.fail(f"README.md should say:\n\n{text}", pytrace=False)
 
 
 def test_one_command_goes_from_a_video_and_a_models_name_to_a_report():
@@ -79,7 +150,7 @@ def test_the_api_example_finds_a_signed_permutation():
 
 
 def test_links_lead_to_files_and_headings_that_exist():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             path = page.parent / target if target else page
             assert path.exists(), (page.name, target)
