@@ -2,24 +2,31 @@
 
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from hydra import compose, initialize_config_module
 
 from dsreg.cli import main
+from dsreg.cli.arguments import parse
 from dsreg.experiments.exhibits.claims import CONTROL_TOO, HOLDS, NOT_REPRODUCED, NOT_RUN
 from dsreg.experiments.exhibits.rows import select
 from dsreg.experiments.exhibits.study import Study, stored_studies
 from dsreg.experiments.exhibits.trust import tally
 from dsreg.experiments.exhibits.verdicts import findings
+from dsreg.experiments.sweep.internals import choices_of
+from dsreg.experiments.sweep.internals import parse as parse_overrides
+from dsreg.experiments.sweep.plans import plan_of
 from dsreg.files import read
 from dsreg.metrics import mcc
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "results"
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 README_WORLDS = {
     "Visual factors, from pixels": ("table3", "visual_factors"),
     "Object scenes, from pixels": ("table3", "object_scenes"),
@@ -149,11 +156,52 @@ def test_the_api_example_finds_a_signed_permutation():
     assert (names["rotation"] @ names["mixing"]).abs().amax(1).min() > 0.999
 
 
+def test_the_wide_example_finds_its_three_factors():
+    names = run_python("docs/wide-embeddings.md")
+    assert (names["model"].n_components_, names["model"].count_is_clear_) == (3, True)
+    assert mcc(names["model"].transform(names["h"]), names["z"]) > 0.95
+
+
+def commands():
+    """Each line of shell in the manual, but for extending.md, which has configs and a test of its own."""
+    pages = [page for page in PAGES if page.name != "extending.md"]
+    lines = (line for page in pages for block in snippets(page, "sh") for line in block.splitlines())
+    return [line.partition("  #")[0].strip() for line in lines if line.startswith(("make ", "dsreg ", "dsreg-run "))]
+
+
+def check_command(words):
+    """Raise unless the command parses, and its targets, experiments and settings exist."""
+    match words:
+        case ["make", target, *variables]:
+            planned = subprocess.run(["make", "-n", target, *variables], cwd=ROOT, capture_output=True, text=True)
+            assert planned.returncode == 0, planned.stderr
+            for arguments in re.findall(r"/dsreg (.*)", planned.stdout):
+                check_command(["dsreg", *shlex.split(arguments)])
+        case ["dsreg", *arguments]:
+            options = parse(arguments)
+            if options.command == "reproduce" and options.name != "all":
+                for sweep in plan_of(options.name, options.overrides).sweeps:
+                    check_command(["dsreg-run", *sweep])
+        case ["dsreg-run", *arguments]:
+            overrides = parse_overrides([word for word in arguments if "=" in word])
+            compose("config", [choices_of(override)[0] for override in overrides.values()])
+
+
+@pytest.mark.parametrize("command", dict.fromkeys(commands()))
+def test_commands_parse_and_name_things_that_exist(command):
+    with initialize_config_module("dsreg.conf"):
+        check_command(shlex.split(command))
+
+
 def test_links_lead_to_files_and_headings_that_exist():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+    dead = []
+    for page in PAGES:
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             path = page.parent / target if target else page
-            assert path.exists(), (page.name, target)
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], anchor
+            if not path.exists() or (anchor and anchor not in anchors(path)):
+                dead.append((page.name, target, anchor))
+    assert not dead
