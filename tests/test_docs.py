@@ -173,7 +173,8 @@ def check_command(words):
     """Raise unless the command parses, and its targets, experiments and settings exist."""
     match words:
         case ["make", target, *variables]:
-            planned = subprocess.run(["make", "-n", target, *variables], cwd=ROOT, capture_output=True, text=True)
+            dry_run = ["make", "-n", target, "ARGS=", *variables]  # or it would inherit those of `make test`
+            planned = subprocess.run(dry_run, cwd=ROOT, capture_output=True, text=True)
             assert planned.returncode == 0, planned.stderr
             for arguments in re.findall(r"/dsreg (.*)", planned.stdout):
                 check_command(["dsreg", *shlex.split(arguments)])
