@@ -32,7 +32,7 @@ README_WORLDS = {
     "Object scenes, from pixels": ("table3", "object_scenes"),
     "3DShapes stand-in, from pixels": ("table4", "shapes3d"),
     "FetchSlide, from its rotated state": ("table6", "fetchslide"),
-    "Nested sensors, from their rotated state": ("table5", "chain"),
+    "Chain of sensors, from its rotated state": ("table5", "chain"),
 }
 README_METHODS = {"No rotation": "lejepa", "FastICA": "fastica", "DSReg": "dsreg_paper", "Auto": "dsreg_auto"}
 
