@@ -74,10 +74,11 @@ class PushTEnv(gymnasium.Env):
 
     def move(self, target: np.ndarray) -> None:
         """A step without its reward, which costs more than the physics."""
-        goal, agent = Vec2d(*target.clip(0, SIDE).tolist()), self.agent
+        # As complex numbers, whose arithmetic is many times faster than pymunk's vectors'. Nothing pushes the agent.
+        goal, velocity = complex(*target.clip(0, SIDE)), complex(*self.agent.velocity)
         for _ in range(TICKS):
-            velocity = agent.velocity
-            agent.velocity = velocity + (STIFFNESS * (goal - agent.position) - DAMPING * velocity) * TICK
+            velocity += (STIFFNESS * (goal - complex(*self.agent.position)) - DAMPING * velocity) * TICK
+            self.agent.velocity = velocity.real, velocity.imag
             self.space.step(TICK)
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict]:

@@ -1,12 +1,24 @@
 """The dsreg command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from dsreg.cli.arguments import parse
 
 _SUITE = "dsreg.experiments.sweep.reproduce"
+
+
+def _load(module: str) -> ModuleType:
+    """Imports make millions of objects that live to the end. Searching them for garbage is a fifth of a short run."""
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -15,11 +27,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         match options.command:
             case "reproduce":
-                import_module(_SUITE).reproduce(options.name, options.overrides, options.out, options.config_dir)
+                _load(_SUITE).reproduce(options.name, options.overrides, options.out, options.config_dir)
             case "report":
-                import_module(_SUITE).redraw(options.out, options.config_dir)
+                _load(_SUITE).redraw(options.out, options.config_dir)
             case command:
-                getattr(import_module(f"dsreg.cli.{command}"), command)(options)
+                getattr(_load(f"dsreg.cli.{command}"), command)(options)
     except (ValueError, RuntimeError, OSError, MemoryError) as error:
         print(f"dsreg: error: {str(error) or 'no memory is left'}", file=sys.stderr)
         return 1

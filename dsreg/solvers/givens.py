@@ -130,7 +130,7 @@ def _judge_shear(floor: float, moved: float, first: Tensor, second: Tensor) -> t
     area = (tried[:, None] - tried).cos().square().clamp(min=1e-12).log()
     costs = (both - weights.sum(1)[:, None, None] * area).flatten(1)
     least, best = costs.min(1)
-    angles = tried[torch.stack(torch.unravel_index(best, area.shape), 1)]
+    angles = tried[torch.stack([best // len(tried), best % len(tried)], 1)]  # unravel_index would import SymPy
     jumps = (2 * angles).sin().abs().amax(1) > 0.5  # less than 15° is left to L-BFGS, and a quarter turn is a swap
     return angles, (costs[:, 0] - least - MIN_GAIN) * jumps
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -44,6 +45,22 @@ class Autoencoder(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.posterior(x).chunk(2, 1)[0]
+
+
+class CrossEntropy(torch.autograd.Function):
+    """The summed binary cross-entropy of logits. torch's own spends longer in log1p than the whole network takes."""
+
+    @staticmethod
+    def forward(ctx: Any, logits: Tensor, target: Tensor) -> Tensor:
+        residual = logits.sigmoid().sub_(target)
+        ctx.save_for_backward(residual)
+        size = logits.abs()
+        linear = (size.sum() + logits.sum()) / 2 - logits.flatten() @ target.flatten()
+        return linear - size.sigmoid_().log_().sum()
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return ctx.saved_tensors[0] * gradients[0], None
 
 
 def total_correlation(sample: Tensor, mean: Tensor, log_variance: Tensor) -> Tensor:
@@ -89,16 +106,17 @@ class VAE(FrameEncoder):
 
     def _logits(self, network: Autoencoder, code: Tensor) -> Tensor:
         # The decoder starts from the mean frame, as the trunk starts from centred frames.
-        return network.decoder(code).float() + (self.mean / 255).logit(0.002)
+        return network.decoder(code).float().add_((self.mean / 255).logit(0.002))
 
     def _objective(self, network: nn.Module, x: Tensor, generator: torch.Generator) -> dict[str, Tensor]:
         assert isinstance(network, Autoencoder)
         mean, log_variance = network.posterior(x).float().unflatten(0, (2, -1)).chunk(2, -1)
         sample = mean + (log_variance / 2).exp() * torch.randn(mean.shape, generator=generator).to(x.device)
         # bfloat16 rounds some pixels just past black or white, where the cross-entropy has no lower bound.
-        target = x.float().mul(self.scale / 255).add_(self.mean / 255).clamp_(0, 1)
+        target = x.to(torch.float32, copy=True).mul_(self.scale / 255).add_(self.mean / 255).clamp_(0, 1)
         logits = self._logits(network, sample.flatten(0, 1))
-        error = nn.functional.binary_cross_entropy_with_logits(logits, target, reduction="sum") / len(x)
+        with torch.autocast(x.device.type, enabled=False):
+            error = CrossEntropy.apply(logits, target) / len(x)
         kl = (mean.square() + log_variance.exp() - log_variance - 1).sum(-1).mean() / 2
         penalised = kl if self.penalty == "kl" else total_correlation(sample, mean, log_variance)
         return {"loss": error + kl + (self.beta - 1) * penalised, "reconstruction": error, "kl": kl}

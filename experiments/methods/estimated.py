@@ -57,7 +57,7 @@ def solved_by(evidence: Evidence, solve: Solver, mode: str = "materialised") -> 
 def shuffled(evidence: Evidence) -> Solution:
     """The paper's method with the rows of x shuffled: whatever it gains does not come from footprints."""
     order = torch.randperm(len(evidence.x), generator=stream(evidence.seed, "shuffle"))
-    return paper(replace(evidence, x=evidence.x[order]))
+    return paper(replace(evidence, x=evidence.x.index_select(0, order)))
 
 
 @needing(replace(SUCCESSORS, when="successors"))
