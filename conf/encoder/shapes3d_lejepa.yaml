@@ -9,4 +9,5 @@ objective:
 recipe:
   steps: 1500
   batch: 128
+  retries: 3 # while a factor is lost
   checkpoints: 10 # for the joint schedule

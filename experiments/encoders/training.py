@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from dsreg.benchmarks.episodes import Episodes
 from dsreg.benchmarks.world import Split, stream
+from dsreg.experiments.encoders.completeness import CHECKED_PAIRS, has_lost_a_factor
 from dsreg.experiments.stages import Encoder, Metrics, Pairs, Training
 
 # (network, prepared observations (2n, ...), generator, the rest of the batch) ↦ scalars, of which "loss" is minimised.
@@ -34,6 +35,7 @@ class Recipe:
     warmup: float = 0.05  # a share of the steps
     bf16: bool = False  # autocast the network while it trains
     restarts: int = 1  # starts in all; the one with the least held-out loss is kept
+    retries: int = 0  # further starts, made only while each start so far has lost a factor
     checkpoints: int = 0  # evenly spaced copies of the network to keep; the last is the final one
     held_out: int = 2048  # pairs that calibrate the input, and as many that judge the result
 
@@ -103,15 +105,20 @@ class TrainedEncoder(Encoder):
         self.calibrate(pairs(self.recipe.held_out, stream(self.seed, "calibration"))[0])
         began = time.process_time()
         self.to(device)
-        starts = [self._train(start, pairs, device) for start in range(self.recipe.restarts)]
-        losses = [self._held_out_loss(network, held_out, device) for network, _, _ in starts]
-        best = min(range(len(starts)), key=lambda start: losses[start] if math.isfinite(losses[start]) else math.inf)
-        if not math.isfinite(losses[best]):
+        starts, ranks = [], []  # a start that has lost no factor comes first, and then the least loss
+        for start in range(self.recipe.restarts + self.recipe.retries):
+            starts.append(self._train(start, pairs, device))
+            loss = self._held_out_loss(network := starts[-1][0], held_out, device)
+            lost = math.isfinite(loss) and self.recipe.retries > 0 and self._has_lost(network, held_out, device)
+            ranks.append((lost, loss) if math.isfinite(loss) else (True, math.inf))
+            if len(starts) >= self.recipe.restarts and not min(ranks)[0]:
+                break
+        if not math.isfinite(loss := min(ranks)[1]):
             raise FloatingPointError("Training diverged; lower encoder.recipe.lr or encoder.recipe.muon_lr")
-        self.network, self.checkpoints, curves = starts[best]
+        self.network, self.checkpoints, curves = starts[ranks.index(min(ranks))]
         self.cpu().eval()
         self.conclude(pairs)
-        metrics = {"train_seconds": time.process_time() - began, "held_out_loss": losses[best]}
+        metrics = {"train_seconds": time.process_time() - began, "held_out_loss": loss, "starts": len(starts)}
         x, x_next = held_out(self.recipe.held_out, stream(self.seed, "held out"))
         return Training(metrics | embedding_metrics(self.encode(x), self.encode(x_next)), curves)
 
@@ -163,6 +170,10 @@ class TrainedEncoder(Encoder):
             while len(checkpoints) < step * recipe.checkpoints // recipe.steps:
                 checkpoints.append(copy.deepcopy(network))
         return network.eval(), checkpoints, curves
+
+    def _has_lost(self, network: nn.Module, pairs: Pairs, device: torch.device) -> bool:
+        views = pairs(CHECKED_PAIRS, stream(self.seed, "lost factors"))
+        return has_lost_a_factor(*(self._outputs(network, x.to(device)).cpu() for x in views))
 
     @torch.no_grad()
     def _held_out_loss(self, network: nn.Module, pairs: Pairs, device: torch.device) -> float:

@@ -3,8 +3,12 @@ import torch
 from torch import nn
 
 from dsreg.benchmarks.world import GaussianWorld, stream
+from dsreg.core.orthogonal import haar
+from dsreg.experiments.encoders.completeness import has_lost_a_factor
 from dsreg.experiments.encoders.lejepa import LeJEPA, sigreg
 from dsreg.experiments.encoders.training import Recipe, TrainedEncoder, embedding_metrics
+from dsreg.experiments.encoders.vae import CrossEntropy
+from dsreg.metrics import dense_r2
 
 CPU = torch.device("cpu")
 
@@ -80,3 +84,45 @@ def test_divergence_and_bad_recipes_are_errors():
         Small(lr=1e30).fit(Doubled(0, 3).pairs, CPU)
     with pytest.raises(ValueError, match=r"recipe\.steps"):
         Small(steps=0)
+
+
+def test_a_curve_in_the_place_of_a_factor_is_detected_in_any_basis():
+    world, generator = Doubled(0, 4), stream(0, "z")
+    z = world.noise(4096, generator)
+    views, mixing = (z, world.successors(z, generator)), haar(4, generator)
+    assert not has_lost_a_factor(*(each @ mixing for each in views))
+    for curve in (lambda z: z[:, 0] ** 2, lambda z: z[:, 0] * z[:, 1], lambda z: (2 * z[:, 2]).sin()):
+        assert has_lost_a_factor(*(torch.cat([each[:, :3], curve(each)[:, None]], 1) @ mixing for each in views))
+
+
+class Blinkered(Small):
+    """Its first `n_blind` starts cannot see the last factor."""
+
+    def __init__(self, n_blind, **recipe):
+        self.n_blind = n_blind
+        super().__init__(steps=400, **recipe)
+
+    def _initial_network(self, start):
+        network = super()._initial_network(start)
+        if start < self.n_blind:
+            network.register_forward_pre_hook(lambda _, inputs: inputs[0] * torch.tensor([1, 1, 0]))
+        return network
+
+
+@pytest.mark.parametrize(
+    ("n_blind", "retries", "starts", "whole"), [(0, 2, 1, True), (1, 2, 2, True), (2, 1, 2, False)]
+)
+def test_training_starts_again_only_while_a_factor_is_lost(n_blind, retries, starts, whole):
+    world, encoder = Doubled(0, 3), Blinkered(n_blind, retries=retries)
+    assert encoder.fit(world.pairs, CPU).metrics["starts"] == starts
+    split, _ = world.splits(2000, 1)
+    assert (dense_r2(encoder.embed(split), split.z) > 0.9) == whole
+
+
+def test_the_vaes_cross_entropy_and_its_gradient_are_torchs():
+    logits = (30 * torch.randn(5, 40, dtype=torch.float64, generator=stream(0, "l"))).requires_grad_()
+    target = torch.rand(5, 40, dtype=torch.float64, generator=stream(0, "t"))
+    found = CrossEntropy.apply(logits, target)
+    expected = nn.functional.binary_cross_entropy_with_logits(logits, target, reduction="sum")
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(torch.autograd.grad(3 * found, logits), torch.autograd.grad(3 * expected, logits))
