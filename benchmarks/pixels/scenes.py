@@ -19,11 +19,14 @@ LANE = SIZE // N_LATENTS
 OBJECT_RADIUS = 3.0
 EPISODES, EPISODE_LENGTH = 64, 32
 ACTION_SHARE = 0.8  # of the variance of a step's innovation; the rest is noise
+LINKS = {"sigmoid": torch.sigmoid, "linear": lambda z: (0.5 + z / 8).clamp(0, 1)}
 
 
 class SceneWorld(GaussianWorld, Actuated):
-    """Eight latents, each drawn through a sigmoid. Training data may be unbalanced; the test split never is.
+    """Eight latents, each an intensity or a position. Training data may be unbalanced; the test split never is.
 
+    `link` maps a latent onto that range. An encoder keeps some of a sigmoid's shape, so its embedding is not quite
+    Gaussian, and FastICA can use that. The linear link spans ±4 standard deviations, and leaves it nothing.
     `imbalance` gives every second latent a long tail: its quantile u in the balanced world gets a density
     ∝ imbalance^(−u), so that its highest values are `imbalance` times rarer than its lowest.
     `correlation` makes latents 2i and 2i + 1 co-vary.
@@ -32,8 +35,13 @@ class SceneWorld(GaussianWorld, Actuated):
     balanced training.
     """
 
-    def __init__(self, seed: int, rho: float = 0.95, imbalance: float = 1.0, correlation: float = 0.0) -> None:
+    def __init__(
+        self, seed: int, rho: float = 0.95, imbalance: float = 1.0, correlation: float = 0.0, link: str = "sigmoid"
+    ) -> None:
         super().__init__(seed, N_LATENTS, rho)
+        if link not in LINKS:
+            raise ValueError(f"benchmark.link is {link!r}; choose one of {', '.join(LINKS)}")
+        self.link = LINKS[link]
         if imbalance < 1:
             raise ValueError(f"benchmark.imbalance is {imbalance}; it must be at least 1, which is balanced")
         if not -1 < correlation < 1:
@@ -88,9 +96,8 @@ class SceneWorld(GaussianWorld, Actuated):
         z = torch.stack(states, 1).flatten(0, 1)
         return Split(z, self.observe(z), actions.flatten(0, 1), torch.arange(len(z)) // EPISODE_LENGTH)
 
-    @staticmethod
-    def levels(z: Tensor) -> Tensor:
-        return (z.sigmoid() * (LEVELS - 1)).round().long()
+    def levels(self, z: Tensor) -> Tensor:
+        return (self.link(z) * (LEVELS - 1)).round().long()
 
 
 @functools.cache

@@ -22,9 +22,14 @@ def diverse(d: int, generator: torch.Generator) -> Tensor:
 
 
 def nested(d: int, generator: torch.Generator) -> Tensor:
-    """One global latent, which moves every row, over diverse local ones."""
+    """One global latent, which moves every row, over diverse local ones. It has two rows of its own."""
     local = torch.cat([diverse(d - 1, generator), torch.zeros(2, d - 1, dtype=torch.bool)])
     return torch.cat([torch.ones(2 * d, 1, dtype=torch.bool), local], 1)
+
+
+def nested_banded(d: int, generator: torch.Generator) -> Tensor:
+    """One global latent over banded local ones. No latent has a row of its own."""
+    return torch.cat([torch.ones(2 * d - 2, 1, dtype=torch.bool), banded(d - 1, generator)], 1)
 
 
 def identical(d: int, generator: torch.Generator) -> Tensor:

@@ -7,5 +7,6 @@ defaults:
 benchmark:
   _target_: dsreg.benchmarks.pixels.scenes.ObjectScenes
   rho: 0.95
+  link: sigmoid # from a latent to what is drawn; or linear
   imbalance: 1 # in training, how many times rarer the top of every second latent's range is than its bottom
   correlation: 0 # in training, of latents 2i and 2i + 1

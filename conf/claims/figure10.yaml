@@ -15,6 +15,7 @@
   rule: matches
   against: {metric: dense_r2}
   tolerance: 0.02
+  control: {method: dsreg_shuffled}
   comparable: false
 - claim: The rotation lowers the sparse edit error
   section: C.3

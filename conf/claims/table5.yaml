@@ -7,6 +7,7 @@
 - claim: DSReg recovers the latents from exact Jacobians
   where: {method: exact_l1, metric: mcc}
   paper: 0.9
+  control: {method: dsreg_shuffled}
   <<: &value {section: C.8, rule: value, tolerance: 0.05, comparable: false}
 - claim: PCA, Varimax and FastICA stay at the unrotated level
   where: {method: [pca, varimax, fastica], metric: mcc}

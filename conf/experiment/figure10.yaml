@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - override /methods: [lejepa, dsreg_paper, dsreg_auto, oracle]
+  - override /methods: [lejepa, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
   - override /probes: [recovery, few_shot, editing, raw_x, flags]
 
 experiment:

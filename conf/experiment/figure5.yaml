@@ -1,10 +1,16 @@
 report: dsreg.experiments.exhibits.scenes.figure5
 sweeps:
-  - {panel: a, benchmark: "visual_factors,object_scenes", seed: range(15)}
+  - panel: a
+    benchmark: visual_factors,object_scenes
+    benchmark.link: linear
+    probes: "[recovery,flags]"
+    seed: range(15)
+  - {panel: earlier, benchmark: "visual_factors,object_scenes", seed: range(10)} # Table 3's runs
   # One world to a sweep: Hydra checks a single width against the default encoder if the world is swept.
   - &wide
     panel: b
     benchmark: visual_factors
+    benchmark.link: linear
     encoder.width: 8,16,32
     dsreg.n_components: 8
     methods: "[lejepa,fastica,dsreg_shuffled,dsreg_paper,dsreg_auto,dsreg_successors,cut_oracle,oracle]"

@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - override /methods: [lejepa, random, pca, varimax, fastica, exact_l1, exact_l1_count, dsreg_paper, dsreg_auto, oracle]
+  - override /methods: [lejepa, random, pca, varimax, fastica, exact_l1, exact_l1_count, dsreg_shuffled, dsreg_paper, dsreg_auto, oracle]
   - override /probes: [recovery, conditions, sparsity, flags]
 
 dsreg:

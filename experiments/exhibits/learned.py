@@ -85,7 +85,7 @@ def figure10(study: Study) -> list[Plate | Table]:
             rows,
             ["method"],
             ["metric"],
-            "The same scores with our auto, the oracle and raw x.",
+            "The same scores with the shuffled control, our auto, the oracle and raw x.",
             NEARLY_IDENTITY,
             published=None,
         ),

@@ -67,9 +67,15 @@ def figure5(study: Study) -> list[Plate | Table]:
         figure,
         "Rotation baselines and wider embeddings, on encoders trained from pixels. N = 8; dots are seeds.",
         "In (b), DSReg first keeps the 8 directions that move the frames most, and its line covers the oracle's. "
-        "LeJEPA is scored on its best 8 coordinates. The paper does not say which world (b) shows.",
+        "LeJEPA is scored on its best 8 coordinates. The paper does not say which world (b) shows. Intensities and "
+        "positions are linear in the latents, so that the embedding is Gaussian, as the paper assumes; we chose that "
+        "after seeing the next figure.",
     )
-    second = pivot(study, learned, ["method"], ["metric", "benchmark"], "Panel (a) with controls.", NOT_GAUSSIAN)
+    figure, (ax,) = panels(1, size=(8, 2.4))
+    bars(ax, ordered(rows, panel=["earlier"], method=["lejepa", "pca", "varimax", *CONTROLS]), x="benchmark")
+    shared_legend(figure, 4)
+    earlier = Plate(figure, "Panel (a) on Table 3's worlds, which draw each latent through a sigmoid.", NOT_GAUSSIAN)
+    second = pivot(study, learned, ["method"], ["metric", "benchmark"], "Panel (a) with controls.")
     third = pivot(
         study,
         wide.assign(world=wide["benchmark"].where(wide["panel"] == "b", "scenes, brief")),
@@ -81,7 +87,7 @@ def figure5(study: Study) -> list[Plate | Table]:
         "wide encoders of (b) for 6,000 steps with Muon, made every fit frame an anchor, and gave auto its own cut.",
         sd=False,
     )
-    return [lead, second, third]
+    return [lead, earlier, second, third]
 
 
 def figure13(study: Study) -> list[Plate | Table]:

@@ -88,14 +88,20 @@ def _nonlinearity(rows: pd.DataFrame) -> Figure:
 
 
 def figure12(study: Study) -> list[Plate | Table]:
+    main = select(study.rows, panel="main")
     lead = Plate(
-        _nonlinearity(study.rows),
+        _nonlinearity(main),
         "Recovery as rows go from linear to nonlinear. h = Qz; DSReg estimates its Jacobians; dots are seeds.",
         "At γ = 0 the no-cancellation assumption fails and σ = 0, so the theorem is silent. The paper does not give "
-        "its masks. Ours give each local latent a row of its own, which can identify it even so. The grey line is the "
-        "paper's level of 0.9.",
+        "its masks. In ours no latent has a row of its own; we chose them after seeing the next figure. The grey line "
+        "is the paper's level of 0.9.",
     )
-    scores = select(study.rows, metric="mcc")
-    largest = select(scores, n_latents=scores["n_latents"].max())
+    earlier = Plate(
+        _nonlinearity(select(study.rows, panel="earlier")),
+        "The same on Figure 7's masks, which give each latent a row of its own.",
+        "Such a row identifies its latent even when all rows are linear.",
+    )
+    scores = select(main, metric="mcc")
+    scores = select(scores, n_latents=select(scores, method="dsreg_auto")["n_latents"].max())
     caption = f"MCC by γ at N = {label(scores['n_latents'].max())}, with our auto."
-    return [lead, pivot(study, largest, ["benchmark", "method"], ["gamma"], caption, sd=False, published=None)]
+    return [lead, earlier, pivot(study, scores, ["benchmark", "method"], ["gamma"], caption, sd=False, published=None)]

@@ -36,7 +36,7 @@ def test_unbalanced_training_is_stationary_and_the_test_split_is_balanced():
     assert torch.equal(tailed.splits(5, 5)[1].x, VisualFactors(0).splits(5, 5)[1].x)
 
 
-@pytest.mark.parametrize("setting", [{"imbalance": 0.5}, {"correlation": 1}])
+@pytest.mark.parametrize("setting", [{"imbalance": 0.5}, {"correlation": 1}, {"link": "cubic"}])
 def test_impossible_distributions_are_refused(setting):
     with pytest.raises(ValueError, match=f"benchmark.{next(iter(setting))}"):
         ObjectScenes(0, **setting)
@@ -82,3 +82,12 @@ def test_each_hue_of_3dshapes_colours_its_own_region():
     assert torch.equal(frame[0, 0], SKY)
     for (row, column), hue in {(62, 3): 0, (28, 5): 3, (42, 32): 6}.items():
         assert torch.cosine_similarity(frame[row, column].float(), hues(10)[hue], 0) > 0.99
+
+
+def test_the_linear_link_keeps_intensities_gaussian_and_the_sigmoid_does_not():
+    def kurtosis(link):
+        red = VisualFactors(0, link=link).splits(4000, 1)[0].x[:, 10, 10, 0].double()
+        return ((red - red.mean()) / red.std()).pow(4).mean()
+
+    assert kurtosis("linear") == pytest.approx(3, abs=0.25)
+    assert kurtosis("sigmoid") < 2.3
