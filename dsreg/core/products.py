@@ -12,6 +12,14 @@ _MIN_SIDE, _MIN_WORK = 48, 2**22  # below these the call costs more than it save
 _BLOCK = 2048
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the device multiplies in bfloat16 itself. Emulated, that is some twenty times slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities = torch.cpu.get_capabilities()
+    return device.type == "cpu" and any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
 def product(a: Tensor, b: Tensor) -> Tensor:
     """a @ b, for matrices or batches of them."""
     if a.ndim > b.ndim == 2:

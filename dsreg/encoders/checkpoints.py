@@ -12,6 +12,8 @@ from PIL import Image
 from torch import Tensor
 from tqdm import tqdm
 
+from dsreg.core.products import has_bfloat16
+
 _FILES = ["config.json", "preprocessor_config.json", "processor_config.json", "model*.safetensors*"]
 _NO_EXTRA = "pretrained encoders need transformers and timm; in a clone of dsreg, run pip install '.[encoders]'"
 
@@ -52,7 +54,7 @@ class Checkpoint:
         options = (
             {resizable: True} if self.size and resizable in inspect.signature(self.model.forward).parameters else {}
         )
-        with torch.autocast(device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=self.bfloat16 and has_bfloat16(device)):
             output = self.model(pixel_values=inputs.to(device), **options)
         if self.pooled and "pooler_output" in output:
             return output.pooler_output.flatten(1)

@@ -30,7 +30,7 @@ class FrameEncoder(TrainedEncoder):
         self.scale.copy_(frames.sub_(self.mean).square_().mean().sqrt())
 
     def prepare(self, x: Tensor) -> Tensor:
-        dtype = torch.bfloat16 if self.recipe.bf16 else torch.float32
+        dtype = torch.bfloat16 if self.recipe.in_bfloat16(x.device) else torch.float32
         return x.to(dtype, copy=True).sub_(self.mean.to(dtype)).mul_(1 / self.scale)
 
 

@@ -12,7 +12,9 @@ from torch import Tensor, nn
 
 from dsreg.benchmarks.episodes import Episodes
 from dsreg.benchmarks.world import Split, stream
+from dsreg.core.products import has_bfloat16
 from dsreg.experiments.encoders.completeness import CHECKED_PAIRS, has_lost_a_factor
+from dsreg.experiments.encoders.muon import Muon
 from dsreg.experiments.stages import Encoder, Metrics, Pairs, Training
 
 # (network, prepared observations (2n, ...), generator, the rest of the batch) ↦ scalars, of which "loss" is minimised.
@@ -33,7 +35,7 @@ class Recipe:
     muon_lr: float | None = None  # if given, Muon takes every weight matrix but the network's first and last
     weight_decay: float = 0.0
     warmup: float = 0.05  # a share of the steps
-    bf16: bool = False  # autocast the network while it trains
+    bf16: bool = False  # train the network in bfloat16, on a device that has instructions for it
     restarts: int = 1  # starts in all; the one with the least held-out loss is kept
     retries: int = 0  # further starts, made only while each start so far has lost a factor
     checkpoints: int = 0  # evenly spaced copies of the network to keep; the last is the final one
@@ -44,6 +46,9 @@ class Recipe:
             if getattr(self, name) < least:
                 raise ValueError(f"encoder.recipe.{name} is {getattr(self, name)}; it must be at least {least}")
 
+    def in_bfloat16(self, device: torch.device) -> bool:
+        return self.bf16 and has_bfloat16(device)
+
     def lr_factor(self, step: int) -> float:
         rise = max(1.0, self.warmup * self.steps)
         return min((step + 1) / rise, (self.steps - step) / max(1.0, self.steps - rise))
@@ -53,7 +58,7 @@ class Recipe:
         rest = [p for p in network.parameters() if not any(p is matrix for matrix in hidden)]
         adamw = torch.optim.AdamW(rest, self.lr, weight_decay=self.weight_decay, fused=True)
         if self.muon_lr and hidden:
-            return [adamw, torch.optim.Muon(hidden, self.muon_lr, weight_decay=self.weight_decay)]
+            return [adamw, Muon(hidden, self.muon_lr, self.weight_decay)]
         return [adamw]
 
 
@@ -149,7 +154,7 @@ class TrainedEncoder(Encoder):
     ) -> dict[str, Tensor]:
         x, x_next, *rest = (part.to(device) for part in self.batch(pairs, self.recipe.batch, generator))
         x = self.prepare(torch.cat([x, x_next]))
-        with torch.autocast(device.type, torch.bfloat16, enabled=self.recipe.bf16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=self.recipe.in_bfloat16(device)):
             return self.objective(network, x, generator, *rest)
 
     def _train(self, start: int, pairs: Pairs, device: torch.device) -> tuple[nn.Module, nn.ModuleList, list[Metrics]]:

@@ -6,6 +6,7 @@ from dsreg.benchmarks.world import GaussianWorld, stream
 from dsreg.core.orthogonal import haar
 from dsreg.experiments.encoders.completeness import has_lost_a_factor
 from dsreg.experiments.encoders.lejepa import LeJEPA, sigreg
+from dsreg.experiments.encoders.muon import Muon
 from dsreg.experiments.encoders.training import Recipe, TrainedEncoder, embedding_metrics
 from dsreg.experiments.encoders.vae import CrossEntropy
 from dsreg.metrics import dense_r2
@@ -126,3 +127,25 @@ def test_the_vaes_cross_entropy_and_its_gradient_are_torchs():
     expected = nn.functional.binary_cross_entropy_with_logits(logits, target, reduction="sum")
     torch.testing.assert_close(found, expected)
     torch.testing.assert_close(torch.autograd.grad(3 * found, logits), torch.autograd.grad(3 * expected, logits))
+
+
+@pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
+def test_muon_takes_the_steps_of_torchs(shape):
+    generator = stream(0, "muon")
+    ours, theirs = (nn.Parameter(torch.ones(shape)) for _ in range(2))
+    optimisers = Muon([ours], 0.1, 0.5), torch.optim.Muon([theirs], 0.1, weight_decay=0.5)
+    for _ in range(3):
+        ours.grad = theirs.grad = torch.randn(shape, generator=generator)
+        for optimiser in optimisers:
+            optimiser.step()
+    moved = theirs - 0.95**3
+    assert (ours - theirs).norm() < 0.05 * moved.norm()  # torch's rounds to bfloat16
+
+
+@pytest.mark.parametrize("native", [False, True])
+def test_bfloat16_is_used_only_where_the_processor_has_it(native, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True, "avx512_bf16": native})
+    encoder, seen = Small(steps=1, bf16=True, held_out=2), set()
+    with nn.modules.module.register_module_forward_hook(lambda module, inputs, output: seen.add(output.dtype)):
+        encoder.fit(Doubled(0, 3).pairs, CPU)
+    assert (torch.bfloat16 in seen) == native
