@@ -100,12 +100,14 @@ class _Bar(tqdm):
 
 def _fetch(name: str) -> tuple[Path, str]:
     """The folder that holds the model, and a name that will always give the same one."""
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import constants, errors, snapshot_download
 
     if (folder := Path(name).expanduser()).is_dir():
         return folder, str(folder.resolve())
     repository, _, revision = name.partition("@")
     bar: Any = _Bar
+    # Some machines set years, to mean "never". The hub's HTTP client overflows past 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     try:
         folder = Path(snapshot_download(repository, revision=revision or None, allow_patterns=_FILES, tqdm_class=bar))
     except (errors.HFValidationError, errors.HTTPError, errors.LocalEntryNotFoundError) as error:
