@@ -49,7 +49,7 @@ def fit_auto(problem: Problem) -> Answer:
     rotation = chosen.found.checked(problem.max_iter)
     unmixing = readers(case.axes.double()) if leans else rotation
 
-    notes = [f"a smooth model misses {missed:.0%} of what h explains"] * bool(missed)
+    notes = [f"a smooth model misses {missed:.0%} of what h explains"] * (round(missed, 2) > 0)
     notes += ["the latents are correlated"] * leans
     residuals = estimate.held_out(len(h))
     trust = assess(case, readers(chosen.repeat(case.axes, leans)), residuals)

@@ -39,6 +39,19 @@ def _straightened(case: Case) -> Tensor:
     return normalize(axes, dim=1)
 
 
+def _no_sparser(upright: Case, case: Case) -> bool:
+    """Against right angles that set every pair apart, a lean has shown nothing unless it leaves fewer effects.
+
+    Where x is nearly linear, each further angle can silence a column anyway, and those do not count.
+    """
+    if upright.n_open:
+        return False
+    before, after = upright.effects, case.effects
+    for_sale = (after.copies() * case.leaning.sum()).minimum(case.witnesses.proportional.sum())
+    bought = case.witnesses.linearity**2 * for_sale > max(before.n_audible() - after.n_audible(), 1)
+    return bool(bought or after.moves.sum() > before.moves.sum())
+
+
 def leaning(upright: Case, proposal: Proposal) -> tuple[Case, Estimate] | None:
     """The proposal's axes once they may lean. None unless some do, and the data set most such pairs apart."""
     if _pinned(upright):
@@ -51,6 +64,8 @@ def leaning(upright: Case, proposal: Proposal) -> tuple[Case, Estimate] | None:
     # Under a footprint that contains another, the odd shared column cancels by chance, and looks like a witness.
     # So a correlation needs plain evidence, unless it is no more than any sample of this kind has.
     plain = shown & ((alone.amin(1) > (shared / 2).clamp(min=1)) | case.within_chance())
-    beyond_chance = not proposal.by_footprints or 2 * plain.sum() >= case.leaning.sum()
+    beyond_chance = not proposal.by_footprints or (
+        2 * plain.sum() >= case.leaning.sum() and not _no_sparser(upright, case)
+    )
     doubtful = max(int((case.leaning & ~case.apart).sum()), case.n_open - upright.n_open)
     return (case, estimate) if beyond_chance and shown.sum() > doubtful else None

@@ -22,6 +22,11 @@ class Witnesses(NamedTuple):
     proportional: Tensor  # of those, the ones in which some turn of the pair would silence a latent
     near: Tensor  # of those, the ones that miss being a witness by no more than its own angle
 
+    @property
+    def linearity(self) -> Tensor:
+        """The share of all shared columns that are proportional: 1 where x is linear in the latents."""
+        return self.proportional.sum() / self.shared.sum().clamp(min=1)
+
 
 class Effects:
     """From the halves' (2, p, q, d) Jacobians A and B, along (d, d) axes.
@@ -47,6 +52,10 @@ class Effects:
     def pairs(self) -> Tensor:
         """(pairs, 2): all pairs of a few latents, and of many, those whose footprints are most alike."""
         return overlapping_pairs(self.signal.clamp(min=0).sqrt())
+
+    def n_audible(self) -> int:
+        """How many effects are neither within their noise nor deeply silent."""
+        return int((self.signal > self.noise.maximum(self.faint / thresholds.SURE)).sum())
 
     def spill(self) -> Tensor:
         """(d,): in each latent's clearest column, the share of all effects that are each too faint to count."""

@@ -94,10 +94,9 @@ class Case:
         the rule.
         """
         _, shared, proportional, near = witnesses
-        rule = proportional.sum() / shared.sum().clamp(min=1)
         angles = (len(self.axes) - 1) * (1 + self.leaning.any())
         bought = angles * self.effects.copies() * self.effects.moves.float().mean(1)[self.pairs].mean(1)
-        return (rule**2 * bought).maximum(proportional**2 / shared.clamp(min=1)).maximum(near / 2 + 0.5)
+        return (witnesses.linearity**2 * bought).maximum(proportional**2 / shared.clamp(min=1)).maximum(near / 2 + 0.5)
 
     @cached_property
     def apart(self) -> Tensor:

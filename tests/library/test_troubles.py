@@ -249,3 +249,12 @@ def test_a_slow_recording_does_not_fake_a_difference_in_speed():
     slow = [lfilter([1], np.poly([0.9, 0.9]), normal(N, 2, seed=seed), axis=0) for seed in range(20)]
     assert sum(map(n_freed, slow)) == 0
     assert n_freed(np.c_[slow[0][:, 0], lfilter([1], [1, -0.8], normal(N))]) == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nearly_linear_sensors_under_a_global_factor_fake_no_correlation(seed):
+    z = normal(10_000, 12, seed=seed)
+    x = FootprintWorld(seed, masks.nested_banded, 12, gamma=0.1).observe(torch.tensor(z, dtype=torch.float32))
+    model = DSReg(random_state=0).fit(mixed(z), x)
+    assert mcc(model.transform(mixed(z)), z) > 0.99
+    np.testing.assert_allclose(model.correlation_, np.eye(12), atol=1e-6)
