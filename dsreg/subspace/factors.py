@@ -49,11 +49,16 @@ def _factors(problem: Problem, inverse: Tensor, asked: int | None) -> Subspace:
         return Subspace(clear=True)
     picks = pick_directions(candidates)
     may_keep_all = len(picks.gains) == d and not asked
-    kept = at_the_gap(candidates, picks, may_keep_all)
-    if kept is None and picks.wide_from:
-        kept = by_pruning(candidates, picks)
+
+    def pass_for_factors(rows: Tensor | None) -> bool:
+        if rows is None:
+            return False
+        return not (picks.wide_from or must_cut) or vary_freely(candidates.values @ rows.T.float())
+
+    clear = pass_for_factors(kept := at_the_gap(candidates, picks, may_keep_all))
+    if not clear and picks.wide_from and (pruned := by_pruning(candidates, picks)) is not None:
+        clear = pass_for_factors(kept := pruned)
     if kept is not None:
-        clear = not (picks.wide_from or must_cut) or vary_freely(candidates.values @ kept.T.float())
         if clear or not may_keep_all:
             # Directions asked for beyond the factors: any pick that gained, then what disturbs the rotation least.
             gained = [k for k, gain in enumerate(picks.gains) if k >= len(kept) and gain >= NEGLIGIBLE]
