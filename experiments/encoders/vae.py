@@ -54,9 +54,8 @@ class CrossEntropy(torch.autograd.Function):
     def forward(ctx: Any, logits: Tensor, target: Tensor) -> Tensor:
         residual = logits.sigmoid().sub_(target)
         ctx.save_for_backward(residual)
-        size = logits.abs()
-        linear = (size.sum() + logits.sum()) / 2 - logits.flatten() @ target.flatten()
-        return linear - size.sigmoid_().log_().sum()
+        terms = logits.relu().addcmul_(logits, target, value=-1)
+        return terms.sum() - torch.abs(logits, out=terms).sigmoid_().log_().sum()
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
