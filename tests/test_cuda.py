@@ -13,6 +13,10 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from dsreg import DSReg, UnresolvedWarning, fit_rotation
+from dsreg.benchmarks.synthetic.footprints import FootprintWorld
+from dsreg.benchmarks.synthetic.masks import banded
+from dsreg.benchmarks.world import stream
+from dsreg.core.orthogonal import haar
 from dsreg.experiments.run import runner
 from dsreg.experiments.speed.samples import banded_sample
 from dsreg.methods import paper
@@ -118,6 +122,24 @@ def test_a_wide_embedding_is_cut(cuda, method):
     h_next = h + change * [0.2, 0.2, 0.2, 0.2, 1, 1] if method == "auto" else None
     model = DSReg(4, method=method, device=cuda, random_state=0).fit(h, x, h_next=h_next)
     assert mcc(model.transform(h), z) > 0.9
+
+
+def recorded(width, length):
+    """Four factors in episodes of `length` steps, among `width` columns of which the others are noise."""
+    split = FootprintWorld(0, banded, 4).recording(3000, length, "fit")
+    noise = torch.randn(3000, width - 4, generator=stream(0, "noise"))
+    return torch.cat([split.z, noise], 1) @ haar(width, stream(0, "mixing")), split
+
+
+@pytest.mark.parametrize(("width", "in_order"), [(24, False), (4, True), (24, True)])
+def test_the_default_finds_the_cpus_count_and_latents(width, in_order, request):
+    h, split = recorded(width, 50 if in_order else 1)
+    actions = split.z.diff(dim=0, append=split.z[-1:])[:, :2]
+    recording = {"episodes": split.episode, "actions": actions} if in_order else {}
+    expected = DSReg(random_state=0).fit(h, split.x, **recording)
+    model = DSReg(device=request.getfixturevalue("cuda"), random_state=0).fit(h, split.x, **recording)
+    assert (model.n_components_, model.unresolved_) == (expected.n_components_, expected.unresolved_) == (4, [])
+    assert mcc(model.transform(h), expected.transform(h)) > 0.999
 
 
 @pytest.mark.parametrize("criterion", ["l1", "sqrt", "log_count", "count"])

@@ -11,7 +11,7 @@
   where: {panel: anchors, method: materialised, metric: mcc, n_anchors: 16}
   <<: &flat {section: C.2, rule: matches, tolerance: 0.012, comparable: false}
   against: {n_anchors: 256}
-  cause: Not established; we test d = 64 where the paper tests 2,048, and here it takes 64 anchors to match.
+  cause: We test d = 64, where 16 anchors give a thirty-second of the Jacobian rows that they give at the paper's 2,048.
 - claim: MCC rises as p grows to 2¹⁷
   where: {panel: columns, method: sampled, metric: mcc, repeats: 2048}
   paper: 0.884
@@ -29,7 +29,7 @@
   against: {benchmark: banded}
   cause: Only the nested mask falls behind, and the loss lies in the estimate or its single start, since Figure 7 recovers that mask.
 - claim: The sampled step's cost is nearly flat in d
-  where: {method: sampled, metric: step_ms, n_latents: [256, 512]}
+  where: {method: sampled, metric: step_ms, n_latents: [256, 512, 1024, 2048]}
   <<: &cheap {section: C.2, rule: value, better: lower, tolerance: 1.0, relative: true, comparable: false}
   against: {n_latents: 128, n_anchors: null, samples_fit: null}
   cause: Our step draws rows in proportion to d, and each costs d² operations.
@@ -46,13 +46,17 @@
   <<: *ahead
   better: lower
   against: {method: materialised}
-  cause: The experiment is sized for two cores; `preset=gpu_scaling` has these widths.
+  cause: The stored run stops at d = 256; `preset=gpu_scaling` has these widths.
 - claim: Dense random projections of x destroy recovery
-  where: {panel: projections, method: projected, metric: mcc}
-  <<: *flat
-  tolerance: 0.1
-  against: {method: lejepa}
-  cause: The suite has no such method.
+  where: {panel: shortcuts, method: projected, metric: mcc}
+  <<: &mixed {section: C.2, rule: value, better: lower, tolerance: 0.1, against: {method: lejepa}, comparable: false}
+- claim: A sketch of the Frobenius norm does not find the rotation
+  where: {panel: shortcuts, method: frobenius_sketch, metric: mcc}
+  <<: *mixed
+- claim: Subsampling the columns of x keeps more than projecting them
+  where: {panel: shortcuts, method: subsampled, metric: mcc}
+  <<: *ahead
+  against: {method: projected}
 - claim: One GPU carries the method to d = 8,192
   where: {method: sampled, metric: mcc, n_latents: 8192}
   <<: *ahead

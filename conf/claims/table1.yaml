@@ -9,20 +9,19 @@
 - {where: {method: factored, metric: peak_gb, n_latents: *widths}, paper: [0.11, 0.31, 1.07, 4.20, 13.73]}
 - {where: {method: sampled, metric: peak_gb, n_latents: *widths}, paper: [0.11, 0.30, 1.02, 3.26, 11.42]}
 
-- claim: MCC of the two exact modes, up to d = 512
-  where: {method: [materialised, factored], metric: mcc, n_latents: [128, 256, 512]}
-  paper: [0.853, 0.843, 0.833]
+- claim: MCC of the two exact modes, at d = 128 and 256
+  where: {method: [materialised, factored], metric: mcc, n_latents: [128, 256]}
+  paper: [0.853, 0.843]
   <<: &value {section: C.2, rule: value, tolerance: 0.012, comparable: false}
-  cause: We have 16 anchors at d = 512 where the paper has 256, and Figure 6c shows that so few cost about 0.05.
-- claim: MCC of the sampled mode, up to d = 512
-  where: {method: sampled, metric: mcc, n_latents: [128, 256, 512]}
-  paper: [0.850, 0.840, 0.829]
+- claim: MCC of the sampled mode, at d = 128 and 256
+  where: {method: sampled, metric: mcc, n_latents: [128, 256]}
+  paper: [0.850, 0.840]
   <<: *value
-- claim: MCC of the three modes at d = 1,024 and 2,048
-  where: {method: [materialised, factored, sampled], metric: mcc, n_latents: [1024, 2048]}
-  paper: [0.827, 0.821]
+- claim: MCC of the three modes from d = 512 to 2,048
+  where: {method: [materialised, factored, sampled], metric: mcc, n_latents: [512, 1024, 2048]}
+  paper: [0.833, 0.827, 0.821]
   <<: *value
-  cause: The experiment is sized for two cores; `preset=gpu_scaling` has these widths.
+  cause: The stored run stops at d = 256; `preset=gpu_scaling` has these widths.
 - claim: The factored and materialised modes agree on MCC
   where: {method: factored, metric: mcc}
   <<: *value
@@ -39,8 +38,7 @@
 - claim: The sampled mode needs less memory than the materialised one
   where: {method: sampled, metric: peak_gb}
   <<: *leaner
-  cause: With 16 anchors at d = 512, all Jacobians take 0.03 GB, so there is next to nothing to save.
 - claim: The factored mode pays for its memory in time
-  where: {method: factored, metric: step_ms, n_latents: [512, 1024, 2048]}
+  where: {method: factored, metric: step_ms, n_latents: [256, 512, 1024, 2048]}
   <<: *leaner
   better: higher

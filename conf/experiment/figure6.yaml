@@ -7,11 +7,7 @@ experiment:
   report: dsreg.experiments.exhibits.scaling.figure6
   sweeps:
     # Table 1's runs, which the cache shares.
-    - {benchmark.n_latents: 128, dsreg.n_anchors: 256, seed: range(10)}
-    - {benchmark.n_latents: 256, dsreg.n_anchors: 64, seed: range(3)}
-    - {benchmark.n_latents: 512, dsreg.n_anchors: 16, samples.fit: 24576, seed: range(3)}
-    - {benchmark.n_latents: 1024, samples.fit: 49152, samples.test: 5000, methods: "[lejepa,dsreg_auto]", seed: range(2)}
-    - {benchmark.n_latents: 2048, samples.fit: 98304, samples.test: 5000, methods: "[lejepa,dsreg_auto]", seed: 0}
+    - {benchmark.n_latents: "128,256", dsreg.n_anchors: 256, seed: range(3)}
     - panel: neighbours
       methods: "[sampled]"
       benchmark.n_latents: "32,64"
@@ -40,4 +36,8 @@ experiment:
       benchmark: "banded,nested,random_overlap"
       benchmark.n_latents: "32,96"
       dsreg.n_anchors: 64
+      seed: range(10)
+    - panel: shortcuts
+      methods: "[lejepa,frobenius_sketch,projected,subsampled,sampled,ima,dsreg_paper]"
+      benchmark.n_latents: 32
       seed: range(10)

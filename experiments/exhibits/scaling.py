@@ -32,36 +32,34 @@ def _modes(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _protocol(rows: pd.DataFrame) -> str:
-    runs = select(rows, method=MODES).groupby("n_latents").agg(m=("n_anchors", "first"), seeds=("seed", "nunique"))
-    sizes = "; ".join(f"{run['m']:g} and {run['seeds']} at d = {d}" for d, run in runs.iterrows())
+    anchors = " or ".join(f"{m:g}" for m in select(rows, method=MODES)["n_anchors"].unique())
     return (
-        f"The banded world has h = Qz and p = 2d, and k = 1.5d. Anchors and seeds: {sizes}. The paper has 256 anchors "
-        "at every width, so where ours has fewer, width and anchors are confounded. A step is one value and gradient."
+        f"The banded world has h = Qz and p = 2d. Each fit has {anchors} anchors, k = 1.5d and one start. A step is "
+        "one value and gradient."
     )
 
 
 def table1(study: Study) -> list[Table]:
-    modes = _modes(study.rows)
+    rows = study.rows
     lead = pivot(
         study,
-        modes,
+        _modes(rows),
         ["n_latents"],
         ["metric", "method"],
         "The three ways to evaluate the objective, as the width grows. The published costs are a GPU's, and a dash "
         "marks what was not run.",
-        f"{_protocol(study.rows)} Peak memory is that of the tensors made for the Jacobians and one step, beyond the "
-        "data.",
+        f"{_protocol(rows)} Peak memory is that of the tensors made for the Jacobians and one step, beyond the data.",
         digits=DIGITS,
         sd=False,
         published="below",
         names={"materialised": "Mat.", "factored": "Fact.", "sampled": "Samp."},
     )
-    rows = ordered(study.rows, metric=["mcc"], method=["lejepa", *MODES, "dsreg_auto"])
+    scores = ordered(rows, metric=["mcc"], method=["lejepa", *MODES, "dsreg_auto"])
     caption = "Recovery by width, with no rotation and with our auto."
-    return [lead, pivot(study, rows, ["n_latents"], ["metric", "method"], caption, published=None)]
+    return [lead, pivot(study, scores, ["n_latents"], ["metric", "method"], caption, published=None)]
 
 
-def figure6(study: Study) -> list[Plate]:
+def figure6(study: Study) -> list[Plate | Table]:
     rows = study.rows.assign(columns=2 * study.rows["n_latents"] * study.rows["repeats"])
     widths = rows[rows["panel"].isna()]
     modes = with_published("table1", _modes(widths))
@@ -92,4 +90,15 @@ def figure6(study: Study) -> list[Plate]:
     )
     axes[-1].set_title("Width, with auto")
     shared_legend(figure, 4)
-    return [lead, Plate(figure, "The axes that the paper reports in its text, and our auto. Dots are seeds.")]
+    second = Plate(figure, "The axes that the paper reports in its text, and our auto. Dots are seeds.")
+    shortcuts = pivot(
+        study,
+        select(rows, panel="shortcuts", metric="mcc"),
+        ["method"],
+        ["metric"],
+        "The shortcuts that the paper discusses, and the IMA contrast, on the banded world at d = 32.",
+        "Projection and subsampling both halve the columns of x, once. The sampled mode draws new ones at each step. "
+        "The sketch and the IMA contrast get the neighbourhoods and the starts of the paper's method.",
+        published=None,
+    )
+    return [lead, second, shortcuts]

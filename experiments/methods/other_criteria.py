@@ -9,7 +9,7 @@ from torch import Tensor
 from dsreg.experiments.methods.estimated import solved_by
 from dsreg.experiments.stages import Evidence, Solution
 from dsreg.jacobians.neighbours import Neighbourhoods
-from dsreg.solvers.criteria import Grouped, Penalty, Terms, gram_factors, power
+from dsreg.solvers.criteria import Grouped, Penalty, Terms, gram_factors, logarithm, power
 from dsreg.solvers.lbfgs import Descent, lbfgs
 
 
@@ -47,15 +47,24 @@ def sparse_ica(evidence: Evidence, knee: float) -> Solution:
     return _rival(evidence, lambda near: gram_factors(near.jacobians()), column_support(knee))
 
 
+def _by_anchor(near: Neighbourhoods) -> Tensor:
+    """(m, q, d) factors of each B_aᵀB_a, at unit trace."""
+    factors = gram_factors(near.jacobians().transpose(0, 1))
+    return factors / torch.linalg.matrix_norm(factors, keepdim=True).clamp(min=1e-20)
+
+
 def joint_diagonalisation(evidence: Evidence) -> Solution:
     """Make each R B_aᵀB_a Rᵀ, at unit trace, nearly diagonal, so that latents move x in orthogonal directions."""
-
-    def factors_of(near: Neighbourhoods) -> Tensor:
-        factors = gram_factors(near.jacobians().transpose(0, 1))
-        return factors / torch.linalg.matrix_norm(factors, keepdim=True).clamp(min=1e-20)
-
     # A rotation keeps the sum of all squares, so the least off the diagonal is the most on it.
-    return _rival(evidence, factors_of, lambda squares: (-squares.square(), -2 * squares))
+    return _rival(evidence, _by_anchor, lambda squares: (-squares.square(), -2 * squares))
+
+
+def ima(evidence: Evidence) -> Solution:
+    """The contrast of independent mechanism analysis (Gresele et al. 2021), Σ_j log‖B_a R_jᵀ‖ − ½ log det B_aᵀB_a.
+
+    It is zero where the columns of the rotated Jacobian are orthogonal. No rotation changes its second term.
+    """
+    return _rival(evidence, _by_anchor, logarithm(1e-6))
 
 
 def neighbourhood_shapes(evidence: Evidence) -> Solution:
