@@ -7,6 +7,9 @@ EXPERIMENTS := $(sort $(basename $(notdir $(wildcard conf/experiment/*.yaml))))
 
 # uv compiles no bytecode, and without it every process would spend 20 s on its imports.
 unexport PYTHONDONTWRITEBYTECODE
+# glibc would hand each step's large tensors back to the system, and training would spend a sixth of its time on new pages.
+export MALLOC_TOP_PAD_ ?= 268435456
+export MALLOC_MMAP_THRESHOLD_ ?= 33554432
 
 .PHONY: help install test lint speed report reproduce $(addprefix reproduce-,$(EXPERIMENTS))
 
