@@ -30,4 +30,4 @@
   where: {panel: strong, method: dsreg_paper, metric: mcc}
   rule: beats
   against: {method: raw_x}
-  cause: Not established; the encoder is not at fault, since the oracle reaches 0.988 or more.
+  cause: At N = 14 the local regressions are too coarse for this world; with h = Qz on three tuning seeds they give 0.89, and exact Jacobians 0.97.

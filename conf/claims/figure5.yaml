@@ -9,7 +9,6 @@
 - claim: FastICA leaves the latents nearly as mixed as no rotation
   where: {panel: a, method: fastica, metric: mcc}
   <<: *mixed
-  cause: Our renderers pass each latent through a sigmoid, which leaves the embedding non-Gaussian along the factors' axes.
 - claim: At widths 8, 16 and 32, footprints bring DSReg within 0.001 of the oracle on the visual factors
   where: {panel: b, benchmark: visual_factors, method: dsreg_paper, metric: mcc}
   <<: *oracle
@@ -18,7 +17,7 @@
   where: {panel: b, benchmark: object_scenes, method: dsreg_paper, metric: mcc}
   <<: *oracle
   tolerance: 0.001
-  cause: At width 16 the embedding gives the axes away by itself, and FastICA reaches 0.976 on it.
+  cause: At width 16 the embedding gives the axes away by itself, so that FastICA finds them too.
 
 - claim: The match at widths 16 and 32 also holds for briefly trained encoders of the object scenes
   where: {panel: c, method: dsreg_paper, metric: mcc}

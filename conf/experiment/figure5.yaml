@@ -2,7 +2,7 @@ report: dsreg.experiments.exhibits.scenes.figure5
 sweeps:
   - panel: a
     benchmark: visual_factors,object_scenes
-    benchmark.link: linear
+    ++benchmark.link: linear
     probes: "[recovery,flags]"
     seed: range(15)
   - {panel: earlier, benchmark: "visual_factors,object_scenes", seed: range(10)} # Table 3's runs

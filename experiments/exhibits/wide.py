@@ -47,7 +47,8 @@ def tables(study: Study) -> list[Table]:
         ["benchmark", "encoder"],
         "MCC on held-out episodes, from 10,000 frames and an embedding with 192 to 512 columns. Auto is told no count.",
         "A recording is the episodes and, in TwoRoom, the actions. The baselines are told the true count; on DINOv2, "
-        "where auto keeps more, they are told 9. The method and its limits are in docs/wide-embeddings.md.",
+        "where auto keeps more, they are told 9. The ceiling is least squares on the fit split, which can overfit so "
+        "many columns. The method and its limits are in docs/wide-embeddings.md.",
         sd=False,
         published=None,
         names=SHORT,
