@@ -58,12 +58,11 @@ def _factors(problem: Problem, inverse: Tensor, asked: int | None) -> Subspace:
     clear = pass_for_factors(kept := at_the_gap(candidates, picks, may_keep_all))
     if not clear and picks.wide_from and (pruned := by_pruning(candidates, picks)) is not None:
         clear = pass_for_factors(kept := pruned)
-    if kept is not None:
-        if clear or not may_keep_all:
-            # Directions asked for beyond the factors: any pick that gained, then what disturbs the rotation least.
-            gained = [k for k, gain in enumerate(picks.gains) if k >= len(kept) and gain >= NEGLIGIBLE]
-            rows = torch.cat([kept, picks.rows[gained]])
-            return Subspace(_basis(candidates, rows, max(len(kept), asked or 0), smooth=False), picks.gains, clear)
+    if kept is not None and (clear or not may_keep_all):
+        # Directions asked for beyond the factors: any pick that gained, then what disturbs the rotation least.
+        gained = [k for k, gain in enumerate(picks.gains) if k >= len(kept) and gain >= NEGLIGIBLE]
+        rows = torch.cat([kept, picks.rows[gained]])
+        return Subspace(_basis(candidates, rows, max(len(kept), asked or 0), smooth=False), picks.gains, clear)
     if must_cut or (picks.wide_from and not may_keep_all):
         count = asked or generous_count(picks.gains)
         rows = picks.rows[:count]
