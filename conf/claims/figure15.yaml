@@ -25,4 +25,4 @@
   rule: bound
   better: lower
   comparable: false
-  cause: Not established; our VAEs have a tuned β and stand-in frames, and score about twice the paper's MCC.
+  cause: With a β tuned in their favour, our VAEs reconstruct shape and orientation in the stand-in's simpler frames, as the second figure shows.

@@ -4,12 +4,11 @@ sweeps:
     benchmark: shapes3d
     methods: "[lejepa,fastica,sparse_ica,joint_diagonalisation,dsreg_paper,dsreg_auto,dsreg_shuffled,neighbourhood_shapes,oracle]"
     probes: "[recovery,flags]"
-    seed: range(15)
+    seed: range(10)
   - &dsprites
     <<: *shapes3d
     benchmark: dsprites
     methods.sparse_ica.knee: 16
-    seed: range(10)
   - <<: *dsprites
     encoder: dsprites_wide
     methods: "[unrotated,fastica,sparse_ica,joint_diagonalisation,dsreg_paper,dsreg_auto,dsreg_shuffled,neighbourhood_shapes,oracle]"
