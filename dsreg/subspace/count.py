@@ -6,8 +6,10 @@ from statistics import fmean, median
 import torch
 from torch import Tensor
 
+from dsreg.core.orthogonal import complete
 from dsreg.core.products import product
-from dsreg.core.thresholds import CLEAR_GAP, NEGLIGIBLE, REDUNDANT
+from dsreg.core.thresholds import CLEAR_GAP, NEGLIGIBLE, REDUNDANT, STANDARD_ERRORS
+from dsreg.jacobians.neighbours import N_PROBES, across_halves
 from dsreg.jacobians.polynomial import Polynomial, least_squares
 from dsreg.subspace.candidates import Candidates
 from dsreg.subspace.picks import Picks, effect
@@ -23,6 +25,17 @@ def _rest_moves_x(candidates: Candidates, kept: Tensor) -> bool:
     total = candidates.slopes.square().sum(0)
     chance = (1 - total) * (d - len(kept)) / max(1, n - d - 1)
     return bool((total - kept.square().sum(0) - chance).max() >= NEGLIGIBLE)
+
+
+def _x_shows_the_rest(candidates: Candidates, kept: Tensor) -> bool:
+    """Whether rows that are nearest in x agree on a direction beyond the `kept`.
+
+    A factor such as a sprite's angle moves other pixels wherever the sprite is, and so none on average.
+    """
+    x, rest = candidates.x, candidates.values @ complete(kept)[len(kept) :].T.float()
+    rows = torch.arange(0, len(x) // 2, -(-len(x) // (2 * N_PROBES)), device=x.device)
+    agreement = (rest[rows] * rest[across_halves(x, rows)]).mean(0).max()
+    return bool(agreement > max(REDUNDANT, STANDARD_ERRORS / len(rows) ** 0.5))
 
 
 def has_no_spare(candidates: Candidates) -> bool:
@@ -64,7 +77,8 @@ def at_the_gap(candidates: Candidates, picks: Picks, may_keep_all: bool) -> Tens
     later = torch.linalg.qr(torch.cat([kept, picks.rows[count:]]).T).Q[:, count:]
     if any(effect(y, candidates.x) >= NEGLIGIBLE for y in (candidates.values @ later.float()).T):
         return None
-    return None if _rest_moves_x(candidates, kept.float() @ candidates.slopes[: kept.shape[1]]) else kept
+    moves_x = _rest_moves_x(candidates, kept.float() @ candidates.slopes[: kept.shape[1]])
+    return None if moves_x or _x_shows_the_rest(candidates, kept) else kept
 
 
 def _without_a_curve(candidates: Candidates, rows: Tensor) -> Tensor:

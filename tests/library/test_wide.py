@@ -8,6 +8,7 @@ import torch
 
 from dsreg import DSReg, UnresolvedWarning
 from dsreg.benchmarks.environments.tworoom import TwoRoom
+from dsreg.benchmarks.pixels.dsprites import DSprites
 from dsreg.benchmarks.synthetic import masks
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
 from dsreg.benchmarks.world import stream
@@ -192,3 +193,9 @@ def test_the_count_and_its_spectrum_are_saved(tmp_path):
 def test_a_model_of_the_first_release_has_a_count_and_no_spectrum():
     model = DSReg.load(Path(__file__).parents[1] / "cli" / "format1.npz")
     assert (model.n_components_, model.spectrum_, model.count_is_clear_) == (len(model.components_), None, None)
+
+
+def test_a_factor_that_moves_no_pixel_on_average_is_kept():
+    """Which pixels a sprite's shape and angle move, and which way, depends on where the sprite is."""
+    split, _ = DSprites(0).splits(6000, 1)
+    assert search(mixed(split.z), split.x).basis is None
