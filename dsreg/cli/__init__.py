@@ -12,7 +12,7 @@ _SUITE = "dsreg.experiments.sweep.reproduce"
 
 
 def _load(module: str) -> ModuleType:
-    """Imports make millions of objects that live to the end. Searching them for garbage is a fifth of a short run."""
+    """What imports make lives to the end, so searching it for garbage only delays the command."""
     gc.disable()
     try:
         return import_module(module)

@@ -10,7 +10,6 @@ from dsreg.core.arrays import MEMORY_BUDGET
 from dsreg.core.products import product
 from dsreg.inputs.problem import Problem
 from dsreg.jacobians.neighbours import Neighbourhoods, find_neighbourhoods
-from dsreg.jacobians.thinning import Blocks
 
 ANCHORS_PER_DRAW = 64
 _RUN = 128  # sampled columns come in runs, which are read from memory together
@@ -40,18 +39,17 @@ class Factored:
 class Sampled(Factored):
     """Holds the same, and is only ever asked for fresh draws of rows, at a cost free of n and p. Unbiased."""
 
-    def draw(self, n_rows: int, generator: torch.Generator) -> Blocks:
-        """About `n_rows` Jacobian rows, each uniform over (anchor, column). They are formed one anchor at a time."""
-        m, p, _ = self.shape
+    def draw(self, n_rows: int, generator: torch.Generator) -> Tensor:
+        """About `n_rows` stacked Jacobian rows, each uniform over (anchor, column)."""
+        held, (m, p, _) = self.neighbourhoods, self.shape
         anchors = torch.randperm(m, generator=generator)[:ANCHORS_PER_DRAW].tolist()
-        starts = [torch.randint(p, (ceil(n_rows / len(anchors) / _RUN), 1), generator=generator) for _ in anchors]
-        return lambda: (self._rows(a, runs) for a, runs in zip(anchors, starts, strict=True))
-
-    def _rows(self, a: int, starts: Tensor) -> Tensor:
-        held = self.neighbourhoods
-        columns = ((starts + torch.arange(_RUN)) % self.shape[1]).flatten().to(held.x.device)
-        differences = held.x[held.neighbours[a, :, None], columns] - held.x[held.anchors[a], columns]
-        return product(differences.T, held.factors[a])
+        rows = []
+        for a in anchors:
+            starts = torch.randint(p, (ceil(n_rows / len(anchors) / _RUN), 1), generator=generator)
+            columns = ((starts + torch.arange(_RUN)) % p).flatten().to(held.x.device)
+            differences = held.x[held.neighbours[a, :, None], columns] - held.x[held.anchors[a], columns]
+            rows.append(product(differences.T, held.factors[a]))
+        return torch.cat(rows)
 
 
 type Evaluation = Materialised | Factored

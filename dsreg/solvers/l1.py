@@ -35,7 +35,7 @@ def l1_objective(source: Evaluation, width: float, generator: torch.Generator) -
     if isinstance(source, Materialised):
         return Huber(source.jacobians.flatten(0, 1), width)
     if isinstance(source, Sampled):
-        return Huber(torch.cat([*source.draw(ROWS_PER_LATENT * max(source.shape[2], 128), generator)()]), width)
+        return Huber(source.draw(ROWS_PER_LATENT * max(source.shape[2], 128), generator), width)
     return FactoredHuber(source.neighbourhoods, width)
 
 
@@ -58,8 +58,8 @@ def minimise_l1(source: Evaluation, starts: Tensor, generator: torch.Generator, 
     """The one best rotation from (s, d, d) starts."""
     m, p, d = source.shape
     n_search = min(m * p, max(2048, 48 * d))
-    pool = source.draw(4 * n_search, generator) if isinstance(source, Sampled) else source.blocks
-    rows, typical = thin_blocks(pool, n_search, generator)
+    pool = Materialised(source.draw(4 * n_search, generator)[None]) if isinstance(source, Sampled) else source
+    rows, typical = thin_blocks(pool.blocks, n_search, generator)
     few = len(starts) < N_STARTS
     width, gain = FEW_STARTS if few else MANY_STARTS
     found = lbfgs(Huber(rows, width), starts, SEARCH_TOLERANCE, max_iter, gain)

@@ -17,7 +17,8 @@ MAX_REPEATED = 0.2  # whole encoders of 3DShapes reach 0.11, on seeds from 1000
 def repeated_share(h: Tensor, h_next: Tensor) -> float:
     """The largest share of a direction of h that a cubic of the others explains, in the basis of slow features."""
     whiten = fit_whitening(h)
-    white, step = whiten(h), whiten(h_next) - whiten(h)
+    white = whiten(h)
+    step = whiten(h_next) - white
     return redundancy(white, torch.linalg.eigh(step.T @ step).eigenvectors.T).max().item()
 
 
