@@ -63,18 +63,24 @@ def figure5(study: Study) -> list[Plate | Table]:
     baselines.set(title="(a) Rotations of learned embeddings", ylim=(0, 1.03))
     widths.set_title("(b) Wider embeddings")
     shared_legend(figure, 4)
-    lead = Plate(
-        figure,
-        "Rotation baselines and wider embeddings, on encoders trained from pixels. N = 8; dots are seeds.",
+    caption = "Rotation baselines and wider embeddings, on encoders trained from pixels. N = 8; dots are seeds."
+    notes = (
         "In (b), DSReg first keeps the 8 directions that move the frames most, and its line covers the oracle's. "
-        "LeJEPA is scored on its best 8 coordinates. The paper does not say which world (b) shows. Intensities and "
-        "positions are linear in the latents, so that the embedding is Gaussian, as the paper assumes; we chose that "
-        "after seeing the next figure.",
+        "LeJEPA is scored on its best 8 coordinates. The paper does not say which world (b) shows."
     )
-    figure, (ax,) = panels(1, size=(8, 2.4))
-    bars(ax, ordered(rows, panel=["earlier"], method=["lejepa", "pca", "varimax", *CONTROLS]), x="benchmark")
-    shared_legend(figure, 4)
-    earlier = Plate(figure, "Panel (a) on Table 3's worlds, which draw each latent through a sigmoid.", NOT_GAUSSIAN)
+    sigmoid = ordered(rows, panel=["earlier"], method=["lejepa", "pca", "varimax", *CONTROLS])
+    if sigmoid.empty:  # as in a folder of release 0.1.0, all of whose panels have the sigmoid
+        plates = [Plate(figure, caption, notes)]
+    else:
+        notes += (
+            " Intensities and positions are linear in the latents, so that the embedding is Gaussian, as the paper "
+            "assumes; we chose that after seeing the next figure."
+        )
+        earlier, (ax,) = panels(1, size=(8, 2.4))
+        bars(ax, sigmoid, x="benchmark")
+        shared_legend(earlier, 4)
+        on_table3 = "Panel (a) on Table 3's worlds, which draw each latent through a sigmoid."
+        plates = [Plate(figure, caption, notes), Plate(earlier, on_table3, NOT_GAUSSIAN)]
     second = pivot(study, learned, ["method"], ["metric", "benchmark"], "Panel (a) with controls.")
     third = pivot(
         study,
@@ -87,7 +93,7 @@ def figure5(study: Study) -> list[Plate | Table]:
         "wide encoders of (b) for 6,000 steps with Muon, made every fit frame an anchor, and gave auto its own cut.",
         sd=False,
     )
-    return [lead, earlier, second, third]
+    return [*plates, second, third]
 
 
 def figure13(study: Study) -> list[Plate | Table]:

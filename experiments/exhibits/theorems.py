@@ -88,20 +88,23 @@ def _nonlinearity(rows: pd.DataFrame) -> Figure:
 
 
 def figure12(study: Study) -> list[Plate | Table]:
-    main = select(study.rows, panel="main")
-    lead = Plate(
-        _nonlinearity(main),
-        "Recovery as rows go from linear to nonlinear. h = Qz; DSReg estimates its Jacobians; dots are seeds.",
-        "At γ = 0 the no-cancellation assumption fails and σ = 0, so the theorem is silent. The paper does not give "
-        "its masks. In ours no latent has a row of its own; we chose them after seeing the next figure. The grey line "
-        "is the paper's level of 0.9.",
-    )
-    earlier = Plate(
-        _nonlinearity(select(study.rows, panel="earlier")),
-        "The same on Figure 7's masks, which give each latent a row of its own.",
-        "Such a row identifies its latent even when all rows are linear.",
-    )
-    scores = select(main, metric="mcc")
+    """Release 0.1.0 ran only the masks with private rows, and its folders lead with those."""
+    has_private_rows = study.rows["benchmark"].isin(["diverse", "nested"])
+    main, private = study.rows[~has_private_rows], study.rows[has_private_rows]
+    plates = []
+    if len(main):
+        caption = "Recovery as rows go from linear to nonlinear. h = Qz; DSReg estimates its Jacobians; dots are seeds."
+        notes = (
+            "At γ = 0 the no-cancellation assumption fails and σ = 0, so the theorem is silent. The paper does not "
+            "give its masks. In ours no latent has a row of its own; we chose them after seeing the next figure. The "
+            "grey line is the paper's level of 0.9."
+        )
+        plates.append(Plate(_nonlinearity(main), caption, notes))
+    if len(private):
+        caption = "Recovery by nonlinearity on Figure 7's masks, which give each latent a row of its own."
+        notes = "Such a row identifies its latent even when all rows are linear."
+        plates.append(Plate(_nonlinearity(private), caption, notes))
+    scores = select(main if len(main) else private, metric="mcc")
     scores = select(scores, n_latents=select(scores, method="dsreg_auto")["n_latents"].max())
     caption = f"MCC by γ at N = {label(scores['n_latents'].max())}, with our auto."
-    return [lead, earlier, pivot(study, scores, ["benchmark", "method"], ["gamma"], caption, sd=False, published=None)]
+    return [*plates, pivot(study, scores, ["benchmark", "method"], ["gamma"], caption, sd=False, published=None)]

@@ -37,3 +37,12 @@ def test_a_record_of_a_later_format_is_refused(tmp_path):
     (tmp_path / "record.json").write_text('{"format_version": 99}')
     with pytest.raises(ValueError, match="upgrade dsreg"):
         read_record(tmp_path / "record.json")
+
+
+def test_figure_12_of_the_first_release_is_redrawn_without_panels(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[2] / "results" / "figure12", tmp_path / "figure12")
+    rows = pd.read_csv(folder / "runs.csv").query("panel == 'earlier'").drop(columns="panel")
+    auto = rows[rows["method"] == "dsreg_paper"].assign(method="dsreg_auto")
+    pd.concat([rows, auto]).to_csv(folder / "runs.csv", index=False)
+    assert main(["report", "--out", str(folder)]) == 0
+    assert (folder / "figure12.png").exists() and "Diverse" in (folder / "figure12_2.tex").read_text(encoding="utf-8")
