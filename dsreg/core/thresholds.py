@@ -20,6 +20,7 @@ SILENT = 0.01  # an effect is as good as none below this share of another, in me
 SURE = 10.0  # an effect is certain at this many times its noise, in mean square
 MIN_STABILITY = 0.97  # the correlation between versions of a latent from different rows
 MIN_READOUT = 0.9  # the correlation of a latent with what its footprint shows of it
+AS_SPARSE = 0.05  # other axes are as good an answer if they leave at most this share more effects
 MAX_REDUNDANT = 0.5  # the share of a latent that curves of the others may explain; walls and contacts give about 0.2
 
 # The factors' subspace; docs/wide-embeddings.md says how each was chosen

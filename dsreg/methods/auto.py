@@ -3,10 +3,11 @@
 import torch
 from torch import Tensor
 
+from dsreg.core import thresholds
 from dsreg.inputs.problem import Answer, Problem
 from dsreg.jacobians.footprints import summarise
 from dsreg.jacobians.smooth import Estimate
-from dsreg.methods.correlated import leaning
+from dsreg.methods.correlated import lean_is_shown, loosened
 from dsreg.methods.judge import MAX_LOCAL_WIDTH, prefers_local, probe_pairs
 from dsreg.methods.local import propose_local
 from dsreg.methods.proposal import Proposal
@@ -40,11 +41,15 @@ def fit_auto(problem: Problem) -> Answer:
     proposals, estimate, missed = _proposals(problem, probes)
 
     problem.begin("evidence")
-    candidates = []  # of those that leave as few pairs open, the first wins
+    candidates, tried = [], []  # of the candidates that leave as few pairs open, the first wins
     for proposal in proposals:
         upright = Case(proposal.found.rotations[0], h, estimate.factors[1:], not proposals[0].by_footprints)
-        found = leaning(upright, proposal) if problem.whitened else None
-        candidates.append((*(found or (upright, estimate)), proposal, found is not None))
+        loose = loosened(upright, proposal) if problem.whitened else None
+        tried += [upright, loose[0]] if loose else [upright]
+        if loose and lean_is_shown(upright, loose[0], proposal.by_footprints):
+            candidates.append((*loose, proposal, True))
+        elif proposal is proposals[0]:  # only correlated factors excuse the other for being less independent
+            candidates.append((upright, estimate, proposal, False))
     case, estimate, chosen, leans = min(candidates, key=lambda candidate: candidate[0].n_open)
     rotation = chosen.found.checked(problem.max_iter)
     unmixing = readers(case.axes.double()) if leans else rotation
@@ -52,7 +57,9 @@ def fit_auto(problem: Problem) -> Answer:
     notes = [f"a smooth model misses {missed:.0%} of what h explains"] * (round(missed, 2) > 0)
     notes += ["the latents are correlated"] * leans
     residuals = estimate.held_out(len(h))
-    trust = assess(case, readers(chosen.repeat(case.axes, leans)), residuals)
+    # The smooth model counts the effects, so it can weigh one answer against another only if it follows x.
+    rivals = [other for other in tried if other is not case and missed <= thresholds.MAX_MISSED]
+    trust = assess(case, rivals, readers(chosen.repeat(case.axes, leans)), residuals)
     if problem.recording is not None:
         unmixing, trust, n_freed = split_by_time_scale(unmixing, trust, problem.recording)
         notes += [f"time scales separated {n_freed} latents"] * bool(n_freed)

@@ -52,20 +52,21 @@ def _no_sparser(upright: Case, case: Case) -> bool:
     return bool(bought or after.moves.sum() > before.moves.sum())
 
 
-def leaning(upright: Case, proposal: Proposal) -> tuple[Case, Estimate] | None:
-    """The proposal's axes once they may lean. None unless some do, and the data set most such pairs apart."""
+def loosened(upright: Case, proposal: Proposal) -> tuple[Case, Estimate] | None:
+    """The proposal's axes once they may lean, unless its footprints leave them no way to."""
     if _pinned(upright):
         return None
     axes, estimate = proposal.loosen(upright.axes)
     case = replace(upright, axes=axes, halves=estimate.factors[1:])
-    if proposal.by_footprints:
-        case = replace(case, axes=_straightened(case))
+    return replace(case, axes=_straightened(case)) if proposal.by_footprints else case, estimate
+
+
+def lean_is_shown(upright: Case, case: Case, by_footprints: bool) -> bool:
+    """Whether some axes lean, and the data set most such pairs apart."""
     shown, (alone, shared, *_) = case.leaning & case.apart, case.witnesses
     # Under a footprint that contains another, the odd shared column cancels by chance, and looks like a witness.
     # So a correlation needs plain evidence, unless it is no more than any sample of this kind has.
     plain = shown & ((alone.amin(1) > (shared / 2).clamp(min=1)) | case.within_chance())
-    beyond_chance = not proposal.by_footprints or (
-        2 * plain.sum() >= case.leaning.sum() and not _no_sparser(upright, case)
-    )
+    beyond_chance = not by_footprints or (2 * plain.sum() >= case.leaning.sum() and not _no_sparser(upright, case))
     doubtful = max(int((case.leaning & ~case.apart).sum()), case.n_open - upright.n_open)
-    return (case, estimate) if beyond_chance and shown.sum() > doubtful else None
+    return bool(beyond_chance and shown.sum() > doubtful)

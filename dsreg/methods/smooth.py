@@ -19,7 +19,7 @@ from dsreg.solvers.lbfgs import Descent, lbfgs
 from dsreg.solvers.log_count import FLOORS, hush, loosen_log_count, minimise_log_count, unit_rows
 from dsreg.solvers.oblique import readers
 
-_STARTS, _HALF_STARTS = 8, 2
+_HALF_STARTS = 2
 _ROUNDS = 8
 _TOLERANCE = 3e-4
 
@@ -43,6 +43,11 @@ def _settled(axes: Tensor, before: Tensor) -> bool:
     return bool((axes - before).square().sum(-1).mean() < thresholds.SILENT / thresholds.SURE)
 
 
+def _n_starts(d: int, p: int) -> int:
+    """Few columns leave the count with rival valleys, and make a start cheap."""
+    return 16 if p * d <= 256 else max(2, min(8, 160 // d))
+
+
 def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> tuple[Descent, Estimate, Refit]:
     d = problem.h.shape[1]
     polynomial, left = by_polynomial(problem.h, problem.x, degree, probe_rows)
@@ -53,7 +58,7 @@ def _by_polynomial(problem: Problem, probe_rows: Tensor, degree: int) -> tuple[D
         return completed(polynomial, with_curves(left, readers(axes), before.strongest(axes, 3), probe_rows))
 
     floors = _floors(polynomial)
-    starts = starting_points(d, problem.n_starts or max(2, min(_STARTS, 160 // d)), problem.generator).to(problem.h)
+    starts = starting_points(d, problem.n_starts or _n_starts(d, problem.x.shape[1]), problem.generator).to(problem.h)
     # From ε = 1 all starts would fall into one basin.
     found = minimise_log_count(_compact(polynomial.factors[0]), starts, problem.max_iter, floors[1:] or floors)
     estimate = refit(found.rotations[0], polynomial)

@@ -66,7 +66,7 @@ ADVICE = {
         ],
     ),
     "unstable": Advice(
-        "Fits on two halves of the data disagree about these.",
+        "Fits on two halves of the data, or two fits that are equally good, disagree about these.",
         [
             "Fit on more rows, or on more varied ones.",
             "Keep fewer latents (--n-components).",

@@ -23,6 +23,17 @@ def _stability(readers: Tensor, by_halves: Tensor) -> Tensor:
     return cosines.amin(0).minimum(between).clamp(max=1)
 
 
+def _contested(case: Case, rivals: list[Case]) -> Tensor:
+    """(d,): whether other axes that the fit has tried are about as sparse, and have no such latent.
+
+    Axes that lean can always buy some sparsity, so nothing contests an answer that sets every pair apart.
+    """
+    most = (1 + thresholds.AS_SPARSE) * case.effects.moves.sum()
+    as_good = [rival.readers for rival in rivals if case.n_open and rival.effects.moves.sum() <= most]
+    cosines = product(torch.stack([case.readers, *as_good]), case.readers.T).abs()
+    return cosines.amax(1).amin(0) < thresholds.MIN_READOUT
+
+
 def _components(links: Tensor, d: int) -> list[list[int]]:
     """The connected groups of latents, with those that stand alone."""
     graph = coo_array(([1] * len(links), links.T.cpu().numpy()), shape=(d, d))
@@ -32,7 +43,7 @@ def _components(links: Tensor, d: int) -> list[list[int]]:
     return list(groups.values())
 
 
-def assess(case: Case, by_halves: Tensor, residuals: Tensor) -> Trust:
+def assess(case: Case, rivals: list[Case], by_halves: Tensor, residuals: Tensor) -> Trust:
     """`by_halves` holds the (2, d, d) readers that each half gives alone, and `residuals` is (2, m, p)."""
     d, effects, pairs = len(case.axes), case.effects, case.pairs
     bound = readout(effects, residuals)
@@ -52,6 +63,7 @@ def assess(case: Case, by_halves: Tensor, residuals: Tensor) -> Trust:
         SAME_FOOTPRINT: involves(case.witnesses.shared > 0),
         UNSTABLE: involves(linked)
         | (stability < thresholds.MIN_STABILITY)
+        | _contested(case, rivals)
         | (1 - case.assumed() < thresholds.MIN_READOUT**2),
     }
     table, groups, reasons = (torch.stack(list(doubts.values())) & ~silent).cpu(), [], []

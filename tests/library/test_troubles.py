@@ -11,6 +11,7 @@ from scipy.signal import lfilter
 from dsreg import DSReg, UnresolvedWarning
 from dsreg.benchmarks.synthetic import masks, pictures
 from dsreg.benchmarks.synthetic.footprints import FootprintWorld
+from dsreg.benchmarks.synthetic.triangular import TriangularWorld
 from dsreg.benchmarks.synthetic.troubled import APART, TroubledWorld
 from dsreg.inputs.episodes import Recording
 from dsreg.inputs.problem import Trust
@@ -258,3 +259,18 @@ def test_nearly_linear_sensors_under_a_global_factor_fake_no_correlation(seed):
     model = DSReg(random_state=0).fit(mixed(z), x)
     assert mcc(model.transform(mixed(z)), z) > 0.99
     np.testing.assert_allclose(model.correlation_, np.eye(12), atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", [2160, 3987])
+def test_a_latent_that_an_equally_good_fit_lacks_is_not_resolved(seed):
+    rows, test = TroubledWorld(seed).splits(N, N // 2)
+    with pytest.warns(UnresolvedWarning):
+        model = DSReg(random_state=seed).fit(rows.h, rows.x)
+    quality = correlations(model.transform(test.h), test.z).abs().amax(1).numpy()
+    assert (np.delete(quality, list(chain(*model.unresolved_))) > 0.9).all()
+
+
+@pytest.mark.parametrize("seed", [1003, 1004, 1011])
+def test_a_lean_that_buys_sparsity_under_nested_footprints_contests_nothing(seed):
+    z = torch.tensor(normal(6000, 8, seed=seed), dtype=torch.float32)
+    assert fit(mixed(z.numpy()), TriangularWorld(seed, 8, strength=1.0).observe(z)).unresolved_ == []
