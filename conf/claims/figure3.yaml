@@ -6,7 +6,7 @@
   paper: [0.997, 0.995, 0.994, 0.993, 0.993, 0.973]
   <<: &value {section: "4.1", rule: value, comparable: false}
   tolerance: 0.002
-  control: {method: lejepa}
+  control: {method: dsreg_shuffled}
 - claim: The encoder holds the state at every N
   where: {panel: released, method: lejepa, metric: dense_r2, n_latents: *sizes}
   paper: [0.995, 0.992, 0.989, 0.986, 0.988, 0.977]

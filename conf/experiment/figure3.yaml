@@ -5,7 +5,7 @@ experiment:
     - panel: released
       benchmark: triangular
       benchmark.n_latents: 4,6,8,10,12,14
-      methods: "[lejepa,dsreg_paper,dsreg_auto,oracle]"
+      methods: "[lejepa,dsreg_shuffled,dsreg_paper,dsreg_auto,oracle]"
       probes: "[recovery,conditions,raw_x,alignment_bound,flags]"
       seed: range(20)
     - panel: regimes

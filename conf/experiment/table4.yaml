@@ -7,5 +7,5 @@ sweeps:
       benchmark: shapes3d
       dsreg.whiten: false
       probes: "[recovery,disentanglement,correlations,reconstruction]"
-      seed: range(10)
+      seed: range(15)
   - {encoder: shapes3d_beta_tcvae, methods: "[beta_tcvae]", <<: *vae}

@@ -4,9 +4,10 @@ sweeps:
     benchmark: shapes3d
     methods: "[lejepa,fastica,sparse_ica,joint_diagonalisation,dsreg_paper,dsreg_auto,dsreg_shuffled,neighbourhood_shapes,oracle]"
     probes: "[recovery,flags]"
-    seed: range(10)
+    seed: range(15)
   - &dsprites
     <<: *shapes3d
+    seed: range(10)
     benchmark: dsprites
     methods.sparse_ica.knee: 16
   - <<: *dsprites

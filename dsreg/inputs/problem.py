@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import torch
 from torch import Tensor
 
+from dsreg.core.products import cross
 from dsreg.inputs.episodes import Recording
 from dsreg.inputs.settings import RIDGE
 
@@ -31,6 +33,11 @@ class Problem:
     def asks_local(self) -> bool:
         """Whether the user has set up the local regressions, which a method must then use."""
         return (self.n_neighbors, self.n_anchors, self.ridge) != (None, None, RIDGE)
+
+    @cached_property
+    def covariances(self) -> Tensor:
+        """(d, p) between h and x."""
+        return cross(self.h, self.x) / len(self.h)
 
     def halves(self) -> list[Problem]:
         """The first half of the rows and the second, which `prepare` has dealt in blocks."""

@@ -50,14 +50,17 @@ class Factors(NamedTuple):
 
 
 class Moments:
-    """Of centred h (n, d) and x (n, p), for the first half of the rows and for the second."""
+    """Of centred h (n, d) and x (n, p), for the first half of the rows and for the second.
 
-    def __init__(self, h: Tensor, x: Tensor) -> None:
+    `covariances` (d, p) are those between h and x.
+    """
+
+    def __init__(self, h: Tensor, x: Tensor, covariances: Tensor) -> None:
         self.h, self.x = h, x
         self.covariance = cross(h, h) / len(h)
         self.covariance.diagonal().add_(1e-6)  # half of the rows may not span h
         self.precision = torch.linalg.inv(self.covariance)
-        self.slopes = product(cross(x, h), self.precision) / len(h)  # (p, d)
+        self.slopes = product(covariances.T, self.precision)  # (p, d)
 
     def factors(self, rotation: Tensor, candidates: Tensor, probe_rows: Tensor, stride: int = 1) -> Factors:
         """From every `stride`-th row, with curves in each column's (p, c) candidate latents."""

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from dsreg.core.arrays import spans
-from dsreg.core.products import product
+from dsreg.core.products import cross, product
 from dsreg.jacobians.moments import Moments
 from dsreg.jacobians.polynomial import Polynomial
 
@@ -53,7 +53,10 @@ def by_polynomial(h: Tensor, x: Tensor, degree: int, probe_rows: Tensor) -> tupl
 
     n_terms, factors = coefficients.shape[1], jacobians / len(anchors) ** 0.5
     estimate = Estimate(factors, torch.ones_like(factors[0, ..., :1]), jacobians[0].mean(1), left(probe_rows), n_terms)
-    return estimate, None if degree == 3 else Moments(h, torch.cat([left(rows) for rows in spans(len(h), n_terms)]))
+    if degree == 3:
+        return estimate, None
+    residuals = torch.cat([left(rows) for rows in spans(len(h), n_terms)])
+    return estimate, Moments(h, residuals, cross(h, residuals) / len(h))
 
 
 def linear(moments: Moments) -> Estimate:

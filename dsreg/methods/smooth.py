@@ -71,7 +71,7 @@ def _by_moments(problem: Problem, probe_rows: Tensor, starts: Tensor) -> tuple[D
     """Sparsify the linear map; then, in rounds, fit curves in the latents so found and sparsify again."""
     (n, d), max_iter = problem.h.shape, problem.max_iter
     thorough = d <= MAX_LOCAL_WIDTH
-    moments = Moments(problem.h, problem.x)
+    moments = Moments(problem.h, problem.x, problem.covariances)
 
     def refit(axes: Tensor, before: Estimate) -> Estimate:
         problem.begin("moments")

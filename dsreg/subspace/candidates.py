@@ -54,7 +54,7 @@ def find_candidates(problem: Problem, inverse: Tensor) -> Candidates:
     h, generator = problem.h, problem.generator
     n, d = h.shape
     rows = slice(None, None, -(-n // MAX_ROWS))
-    x, slopes = problem.x[rows], cross(h, problem.x) / n
+    x, slopes = problem.x[rows], problem.covariances
     basis = torch.eye(d, dtype=torch.float64, device=h.device) if d <= MAX_WIDTH else None
     if basis is None:
         basis = _span(torch.cat([_evened(inverse).float(), _unit(slopes.T)]), MAX_WIDTH, generator).double()

@@ -25,7 +25,9 @@ def explained(residuals: Tensor, latents: Tensor, strongest: Tensor) -> Tensor:
 
     Among many latents no two rows are near in all, so rows that agree in the strongest one are compared as well.
     """
-    ranks = latents.flatten(0, 1).argsort(0).argsort(0).view_as(latents)
+    order = latents.flatten(0, 1).T.contiguous().argsort()
+    places = torch.arange(order.shape[1], device=order.device).expand_as(order)
+    ranks = torch.empty_like(order).scatter_(1, order, places).T.reshape(latents.shape)
     bins = (ranks * _BINS // (2 * latents.shape[1]))[:, :, strongest]
     empty = residuals.new_zeros(2, _BINS, len(strongest))
     sums, counts = empty.scatter_add(1, bins, residuals), empty.scatter_add(1, bins, torch.ones_like(residuals))

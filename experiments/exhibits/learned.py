@@ -47,9 +47,10 @@ def figure3(study: Study) -> list[Plate | Table]:
         "differs: the encoder is a small one, tuned on other seeds, and the rotation is fitted on 10,000 states, where "
         "theirs has 512. In (b), each mask was checked against Proposition 1's conditions before it was scored.",
     )
+    others = ["dsreg_shuffled", "dsreg_auto", "oracle", "raw_x"]
     controls = pivot(
         study,
-        ordered(released, metric=["mcc", "dense_r2"], method=[*PAIR, "dsreg_auto", "oracle", "raw_x"]).query(
+        ordered(released, metric=["mcc", "dense_r2"], method=[*PAIR, *others]).query(
             "metric == 'mcc' or method == 'lejepa'"
         ),
         ["n_latents"],

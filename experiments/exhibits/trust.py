@@ -49,18 +49,19 @@ def _counts(groups: dict[str, pd.DataFrame], caption: str, notes: str = "") -> T
 
 
 def tables(study: Study) -> list[Table]:
-    rows = select(study.rows, panel="random")
+    rows = select(study.rows, panel=["random", "unseen"])
 
     def having(*traits: str) -> dict[str, pd.DataFrame]:
         seeds = {trait: select(rows, method="world", metric=trait)["seed"].tolist() for trait in traits}
         return {trait: select(rows, seed=chosen) for trait, chosen in seeds.items()}
 
     by_trouble = _counts(
-        {"all": rows} | having("untroubled", *TROUBLES),
+        {"all": rows, "unseen": select(rows, panel="unseen")} | having("untroubled", *TROUBLES),
         "How often auto's verdict on a latent is mistaken, on random worlds with no trouble, one or two.",
         f"A latent is wrong if it correlates below {WRONG_BELOW} with every true factor, and right above {RIGHT_ABOVE} "
         "with one. A twin's factor shares its footprint with another, so it is flagged by design even when it is "
-        "right. A world with two troubles counts in both lines.",
+        "right. A world with two troubles counts in both lines. The unseen worlds were first scored after the last "
+        "change to the method; the others had been scored before it.",
     )
     by_family = _counts(having("sensors", "images", *FAMILIES), "The same worlds, by their observations.")
     apart = select(study.rows, panel="apart", metric="mcc")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import torch
 
-from dsreg.core.products import product
+from dsreg.core.products import cross, product
 from dsreg.experiments.speed.samples import Line, banded_sample
 from dsreg.experiments.timing import timed
 from dsreg.inputs.whitening import fit_whitening
@@ -22,7 +22,7 @@ def stage_rates(d: int = 512, n: int = 24_576) -> Iterator[Line]:
     square = torch.randn(4 * d, 4 * d, generator=generator)
     neighbourhoods = find_neighbourhoods(h, x, generator, m)
     rows = neighbourhoods.jacobians().flatten(0, 1)
-    moments, cubic = Moments(h, x), Polynomial(min(d, 16), 3, h.device)
+    moments, cubic = Moments(h, x, cross(h, x) / len(h)), Polynomial(min(d, 16), 3, h.device)
     candidates, terms = moments.slopes.abs().topk(2).indices, cubic.factors.shape[1]
     stages: dict[str, tuple[float, Callable[[], object]]] = {
         "Matrix product": (2 * len(square) ** 3, lambda: product(square, square)),

@@ -1,10 +1,12 @@
 """All that the suite uses of Hydra beyond its documented interface."""
 
 from collections.abc import Callable, Iterable
+from unittest.mock import patch
 
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.plugins.sweeper import Sweeper
 from hydra.utils import execution_whitelist
 from omegaconf import DictConfig
 
@@ -29,8 +31,11 @@ def quoted(value: object) -> str:
 
 
 def multirun(job: Callable[[DictConfig], None], overrides: list[str]) -> None:
-    """What `--multirun` does, for which Hydra has no function. Hydra must be initialised."""
+    """What `--multirun` does, for which Hydra has no function. Hydra must be initialised, and the sweep checked.
+
+    Hydra would check it again by composing the config of every seed, at a tenth of a second each, while workers wait.
+    """
     hydra = GlobalHydra.instance().hydra
     assert hydra is not None
-    with execution_whitelist("dsreg.*"):
+    with execution_whitelist("dsreg.*"), patch.object(Sweeper, "validate_batch_is_legal"):
         hydra.multirun("config", job, [*overrides, "hydra.mode=MULTIRUN"], with_log_configuration=False)
