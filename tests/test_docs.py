@@ -85,7 +85,7 @@ def tally_of_claims():
 
 
 def errors_of_trust():
-    rows = select(Study(RESULTS / "trust").rows, panel="random")
+    rows = select(Study(RESULTS / "trust").rows, panel=["random", "unseen"])
     counts = tally(rows)
     return (
         f"On [{rows['seed'].nunique()} random worlds](results/trust/trust.md), "
