@@ -99,8 +99,8 @@ def _readings(model: DSReg, z: np.ndarray, x: Array, names: Sequence[str] | None
         model.footprints_ / scale,
         model.footprints_before_ / scale,
         columns,
-        z[keep.numpy()],
-        (sample - sample.mean(0)) / scale,
+        np.asfortranarray(z[keep.numpy()]),  # both are read by the column
+        np.asfortranarray((sample - sample.mean(0)) / scale),
     )
 
 

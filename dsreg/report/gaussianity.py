@@ -39,6 +39,7 @@ def measure_gaussianity(z: np.ndarray) -> Gaussianity:
 
 
 def _standardised(columns: np.ndarray) -> np.ndarray:
+    columns = np.asfortranarray(columns)  # for the sorts that follow
     return (columns - columns.mean(0)) / columns.std(0).clip(1e-300)
 
 
