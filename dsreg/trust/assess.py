@@ -26,12 +26,16 @@ def _stability(readers: Tensor, by_halves: Tensor) -> Tensor:
 def _contested(case: Case, rivals: list[Case]) -> Tensor:
     """(d,): whether other axes that the fit has tried are about as sparse, and have no such latent.
 
-    Axes that lean can always buy some sparsity, so nothing contests an answer that sets every pair apart.
+    Axes that lean can always buy some sparsity at the price of their witnesses. So nothing contests an answer that
+    sets every pair apart, and a rival may leave only one more pair open for each latent that it changes.
     """
-    most = (1 + thresholds.AS_SPARSE) * case.effects.moves.sum()
-    as_good = [rival.readers for rival in rivals if case.n_open and rival.effects.moves.sum() <= most]
-    cosines = product(torch.stack([case.readers, *as_good]), case.readers.T).abs()
-    return cosines.amax(1).amin(0) < thresholds.MIN_READOUT
+    contested = torch.zeros(len(case.axes), dtype=torch.bool, device=case.axes.device)
+    for rival in rivals if case.n_open else []:
+        changed = product(rival.readers, case.readers.T).abs().amax(0) < thresholds.MIN_READOUT
+        as_sparse = rival.effects.moves.sum() <= (1 + thresholds.AS_SPARSE) * case.effects.moves.sum()
+        if as_sparse and rival.n_open - case.n_open <= changed.sum():
+            contested |= changed
+    return contested
 
 
 def _components(links: Tensor, d: int) -> list[list[int]]:
