@@ -12,12 +12,12 @@
   against: {method: lejepa}
   control: {method: dsreg_shuffled}
   lead: 0.01
-  cause: The neighbourhoods' shapes alone, with no x, score 0.499 (Table 7).
+  cause: The neighbourhoods' shapes alone, with no x, score as much (Table 7).
 - claim: DSReg is above the β-VAE
   <<: *ahead
   against: {method: beta_vae, encoder: null, whiten: null}
-  cause: Both hold only scale and position, and DSReg leaves the two positions partly mixed (0.79, against the oracle's 0.95).
+  cause: Both hold only scale and position, and DSReg leaves the two positions partly mixed, which the oracle does not.
 - claim: DSReg is above the β-TCVAE
   <<: *ahead
   against: {method: beta_tcvae, encoder: null, whiten: null}
-  cause: Both hold only scale and position, and DSReg leaves the two positions partly mixed (0.79, against the oracle's 0.95).
+  cause: Both hold only scale and position, and DSReg leaves the two positions partly mixed, which the oracle does not.

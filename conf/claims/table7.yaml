@@ -5,9 +5,9 @@
   where: {encoder: shapes3d_lejepa, method: dsreg_paper, metric: mcc}
   paper: 0.92
   <<: &ahead {section: C.8, rule: beats, against: {method: sparse_ica}, control: {method: dsreg_shuffled}, lead: 0.01, comparable: false}
-  cause: The neighbourhoods' shapes alone, with no x, score 0.956.
+  cause: The neighbourhoods' shapes alone, with no x, score as much.
 - claim: DSReg reads the signal better than column-support sparse ICA on dSprites
   where: {encoder: dsprites_lejepa, method: dsreg_paper, metric: mcc}
   paper: 0.60
   <<: *ahead
-  cause: The neighbourhoods' shapes alone, with no x, score 0.499.
+  cause: On this encoder neither criterion gains from x, since the neighbourhoods' shapes alone score as much as both.

@@ -1,6 +1,6 @@
-"""Every number that decides what method="auto" answers. The other constants of the library only set a budget.
+"""The thresholds that decide what method="auto" answers. The other named constants of the library only set a budget.
 
-They were chosen on seeds from 1000.
+They were chosen on seeds from 1000. Halving or doubling any of them changes the answer on some world.
 """
 
 # Rows
