@@ -46,7 +46,7 @@
   <<: *ahead
   better: lower
   against: {method: materialised}
-  cause: The stored run stops at d = 256; `preset=gpu_scaling` has these widths.
+  cause: Each doubling of d costs eight times as much, so the run on two cores stops at d = 256; `preset=gpu_scaling` has these widths.
 - claim: Dense random projections of x destroy recovery
   where: {panel: shortcuts, method: projected, metric: mcc}
   <<: &mixed {section: C.2, rule: value, better: lower, tolerance: 0.1, against: {method: lejepa}, comparable: false}

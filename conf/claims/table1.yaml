@@ -21,7 +21,7 @@
   where: {method: [materialised, factored, sampled], metric: mcc, n_latents: [512, 1024, 2048]}
   paper: [0.833, 0.827, 0.821]
   <<: *value
-  cause: The stored run stops at d = 256; `preset=gpu_scaling` has these widths.
+  cause: Each doubling of d costs eight times as much, so the run on two cores stops at d = 256; `preset=gpu_scaling` has these widths.
 - claim: The factored and materialised modes agree on MCC
   where: {method: factored, metric: mcc}
   <<: *value
