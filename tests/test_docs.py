@@ -108,7 +108,7 @@ def speed():
         return f"{least} to {most}"
 
     return (
-        "In release 0.1.0 on two cores, the paper's method fits "
+        "On two cores, the paper's method fits "
         f"{span(timings('Against the published recipe')['Speed-up'])} as fast "
         f"as its published recipe, and one start of our solver is {span(timings('Against peers')['Against picard'])} "
         f"as fast as python-picard. Auto fits 1,024 latents in {timings('The default fit').loc['1,024', 'Time']}."
