@@ -11,7 +11,7 @@ from dsreg.inputs.whitening import fit_whitening
 from dsreg.trust.redundancy import redundancy
 
 CHECKED_PAIRS = 4096
-MAX_REPEATED = 0.14  # whole encoders of 3DShapes reach 0.11 on seeds from 1000, and one that lost part of a factor 0.16
+MAX_REPEATED = 0.14  # whole encoders of 3DShapes reach 0.135, and one that had lost part of a factor 0.16
 
 
 def repeated_share(h: Tensor, h_next: Tensor) -> float:
